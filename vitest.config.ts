@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+const MINUTE = 60_000;
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: MINUTE } },
+      { test: { name: 'lab', include: ['test/lab/**/*.test.ts'], testTimeout: 8 * MINUTE, hookTimeout: 8 * MINUTE } },
+    ],
+  },
+});
