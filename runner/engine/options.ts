@@ -1,0 +1,34 @@
+import type { PlayContext } from '../modules/module.ts';
+import type { RawDict } from '../source/value.ts';
+
+/** What the command line decides about a run. */
+export interface RunOptions {
+  limit?: string | undefined;
+  extraVars: RawDict;
+  check: boolean;
+  diff: boolean;
+  tags: string[];
+  skipTags: string[];
+  /** How many hosts run a task at the same time; `defaultForks` if left out. */
+  forks?: number | undefined;
+  user?: string | undefined;
+  privateKey?: string | undefined;
+  password?: string | undefined;
+  connection?: string | undefined;
+  sshCommonArgs?: string | undefined;
+  timeoutSeconds?: number | undefined;
+  become: boolean;
+  becomeUser?: string | undefined;
+  becomePassword?: string | undefined;
+  verbosity: number;
+  invocation: PlayContext['invocation'];
+  /** Once this is aborted, no new task starts. */
+  signal: AbortSignal;
+  /** Asks at the terminal; left out if there is none. */
+  ask?: ((question: string, secret: boolean) => Promise<string>) | undefined;
+}
+
+export const defaultForks = 50;
+
+export const ExitCode = { done: 0, badInput: 1, failed: 2, refused: 3, unreachable: 4, interrupted: 130 } as const;
+export type ExitCode = (typeof ExitCode)[keyof typeof ExitCode];
