@@ -1,0 +1,30 @@
+import { stringify } from 'yaml';
+import { InputError } from './errors.ts';
+import { readTextFile } from './text-file.ts';
+import type { Json, Raw } from './value.ts';
+import { parseSyntax } from './yaml-syntax.ts';
+import { ValueBuilder } from './yaml-values.ts';
+
+export { positionOf } from './positions.ts';
+
+/** Reads YAML as Ansible does. Pass `templates: false` for text that the user did not write. */
+export function parseYaml(text: string, file: string, options: { templates?: boolean } = {}): Raw {
+  if (text.startsWith('$ANSIBLE_VAULT;')) {
+    throw new InputError('Baton does not support files encrypted with Ansible Vault.', {
+      position: { file, line: 1, column: 1 },
+      remedy: 'Move it aside and pass its variables with -e @<(ansible-vault view FILE).',
+    });
+  }
+  const { root, locate } = parseSyntax(text.replace(/\r\n?/g, '\n'), file);
+  return new ValueBuilder(locate).build(root, options.templates ?? true);
+}
+
+/** An empty file is null. */
+export function loadYaml(path: string): Raw {
+  return parseYaml(readTextFile(path), path);
+}
+
+/** Quotes whatever a YAML 1.1 or 1.2 reader could take for something other than text. */
+export function toYaml(json: Json): string {
+  return stringify(json, { version: '1.1', compat: 'core', lineWidth: 0, aliasDuplicateObjects: false });
+}
