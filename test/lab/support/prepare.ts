@@ -1,0 +1,97 @@
+// Everything that needs the network, done before the lab cuts it off.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chooseK3s } from './k3s-download.ts';
+import { CACHE, IMAGE_SOURCES } from './paths.ts';
+
+export type Prepared = { engine: 'podman' | 'docker'; image: string; store: string; kubernetes: string; k3s: string };
+
+/** Debian packages, each with a shell test of whether it is there. */
+const TOOLS = {
+  mmdebstrap: 'command -v mmdebstrap',
+  'debian-archive-keyring':
+    'test -e /usr/share/keyrings/debian-archive-trixie-stable.gpg -o -e /usr/share/keyrings/debian-archive-trixie-stable.pgp',
+  'openssh-client': 'command -v ssh-keygen',
+  iproute2: 'command -v ip',
+};
+const PODMAN = {
+  podman: 'command -v podman',
+  runc: 'command -v runc',
+  netavark: 'test -x /usr/lib/podman/netavark -o -x /usr/libexec/podman/netavark',
+  iptables: 'command -v iptables',
+};
+const KUBERNETES = ['server', 'node', 'client'].map((part) => `kubernetes-${part}=1.34`).join(' ');
+
+const holds = (test: string) => spawnSync('sh', ['-c', test], { stdio: 'ignore' }).status === 0;
+const missing = (packages: Record<string, string>) => Object.keys(packages).filter((name) => !holds(packages[name]));
+const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 12);
+const isRoot = process.getuid?.() === 0;
+const canInstall = isRoot && holds('command -v apt-get');
+
+/** Runs a script while no other lab runs one under the same lock. What it prints goes to standard error. */
+function exclusively(lock: string, doing: string, script: string, ...args: string[]) {
+  console.error(`lab: ${doing}`);
+  mkdirSync(CACHE, { recursive: true });
+  const argv = ['--close', join(CACHE, `${lock}.lock`), 'bash', '-euo', 'pipefail', '-c', script, 'bash', ...args];
+  try {
+    execFileSync('flock', argv, { stdio: ['ignore', 2, 2] });
+  } catch (cause) {
+    throw new Error(`${doing} failed`, { cause });
+  }
+}
+
+/** Fills the folder "$1" by a script, unless that has been done. A half-made folder is made again. */
+function fillOnce(name: string, doing: string, script: string, ...args: string[]) {
+  const folder = join(CACHE, name);
+  const guarded = `[ -e "$1/done" ] && exit; rm -rf "$1"; mkdir "$1"; ${script}; touch "$1/done"`;
+  if (!existsSync(join(folder, 'done'))) exclusively(name, doing, guarded, folder, ...args);
+  return folder;
+}
+
+function chooseEngine(): Prepared['engine'] {
+  if (canInstall || (isRoot && missing(PODMAN).length === 0)) return 'podman';
+  if (holds('docker info')) return 'docker';
+  throw new Error(isRoot ? `install ${missing(PODMAN)[0]}` : 'run this as root, which Podman needs, or install Docker');
+}
+
+function install(packages: Record<string, string>) {
+  const names = missing(packages);
+  if (names.length === 0) return;
+  if (!canInstall) throw new Error(`install ${names[0]}`);
+  // Some unrelated source may fail to update; the install says whether that matters.
+  const script = `apt-get -qq update || true
+    DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends "$@" >/dev/null`;
+  exclusively('apt', `installing ${names.join(', ')}`, script, ...names);
+}
+
+function fetchKubernetes() {
+  const name = `kubernetes-${digest(KUBERNETES)}`;
+  if (!existsSync(join(CACHE, name, 'done')) && !holds('command -v micromamba')) {
+    throw new Error('install micromamba, which fetches the Kubernetes programs from conda-forge');
+  }
+  const script = `micromamba create --quiet --yes --prefix "$1/env" --override-channels -c conda-forge ${KUBERNETES}`;
+  return join(fillOnce(name, 'fetching Kubernetes', script), 'env/bin');
+}
+
+function buildImage(engine: Prepared['engine']) {
+  const sources = ['build.sh', 'customize.sh'].map((file) => join(IMAGE_SOURCES, file));
+  const recipe = digest(sources.map((file) => readFileSync(file, 'utf8')).join(''));
+  const image = `localhost/baton-lab-host:${recipe}`;
+  // Podman gets a store for this image alone, which every lab then reads and none writes.
+  const importer = {
+    podman:
+      'unshare --mount podman --root "$1/store" --runroot "$run" --tmpdir "$run" --storage-driver overlay --events-backend none',
+    docker: 'docker',
+  }[engine];
+  const script = `run=$(mktemp -d); sh "$2" | ${importer} import - "$3" >/dev/null; rm -rf "$run"`;
+  const folder = fillOnce(`${engine}-${recipe}`, 'building the host image', script, sources[0], image);
+  return { image, store: join(folder, 'store') };
+}
+
+export async function prepare(): Promise<Prepared> {
+  const engine = chooseEngine();
+  install(engine === 'podman' ? { ...PODMAN, ...TOOLS } : TOOLS);
+  return { engine, kubernetes: fetchKubernetes(), ...buildImage(engine), k3s: await chooseK3s(process.env) };
+}
