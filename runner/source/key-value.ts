@@ -47,7 +47,8 @@ function unquote(value: string): string {
   return /^(["']).*\1$/s.test(value) ? value.slice(1, -1) : value;
 }
 
-function decodeEscapes(value: string): string {
+/** The backslash escapes of a Python string; one that is not known stays as it is. */
+export function decodeEscapes(value: string): string {
   return value.replace(ESCAPE, (_, char?: string, byte?: string, unit?: string) =>
     char ? (ESCAPES[char] ?? char) : String.fromCharCode(Number.parseInt(byte ?? unit ?? '', 16)),
   );
