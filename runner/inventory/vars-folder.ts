@@ -1,9 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { InputError } from '../source/errors.ts';
 import type { RawDict } from '../source/value.ts';
 import { sourceWarnings } from '../source/warnings.ts';
-import { loadYaml } from '../source/yaml.ts';
+import { loadVariables } from '../source/yaml.ts';
 
 const EXTENSIONS = ['', '.yml', '.yaml', '.json'];
 
@@ -34,14 +33,4 @@ function filesAt(path: string): string[] {
     .filter((name) => !/^\.|~$/.test(name) && EXTENSIONS.includes(extname(name)))
     .sort()
     .flatMap((name) => filesAt(join(path, name)));
-}
-
-/** A file of variables; an empty one holds none. */
-export function loadVariables(file: string): RawDict {
-  const vars = loadYaml(file) ?? new Map();
-  if (vars instanceof Map) return vars;
-  throw new InputError('A file of variables must be a mapping.', {
-    position: { file, line: 1, column: 1 },
-    remedy: 'Write each variable as "name: value".',
-  });
 }

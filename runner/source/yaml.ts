@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import { InputError } from './errors.ts';
 import { readTextFile } from './text-file.ts';
-import type { Json, Raw } from './value.ts';
+import type { Json, Raw, RawDict } from './value.ts';
 import { parseSyntax } from './yaml-syntax.ts';
 import { ValueBuilder } from './yaml-values.ts';
 
@@ -22,6 +22,16 @@ export function parseYaml(text: string, file: string, options: { templates?: boo
 /** An empty file is null. */
 export function loadYaml(path: string): Raw {
   return parseYaml(readTextFile(path), path);
+}
+
+/** A file of variables; an empty one holds none. */
+export function loadVariables(file: string): RawDict {
+  const vars = loadYaml(file) ?? new Map();
+  if (vars instanceof Map) return vars;
+  throw new InputError('A file of variables must be a mapping.', {
+    position: { file, line: 1, column: 1 },
+    remedy: 'Write each variable as "name: value".',
+  });
 }
 
 /** Quotes whatever a YAML 1.1 or 1.2 reader could take for something other than text. */
