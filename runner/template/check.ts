@@ -1,0 +1,47 @@
+import type { Position } from '../source/errors.ts';
+import { findBuiltin } from './builtins/index.ts';
+import { locate } from './errors.ts';
+import { unsupportedTag } from './statements.ts';
+import type { Application, Expression, Statement } from './syntax/ast.ts';
+
+type Node = Statement | Expression | Application;
+
+/** The filters that are given the name of another filter or test, and which of their arguments it is. */
+const DELEGATES = new Map<string, [Application['kind'], number]>([
+  ['map', ['filter', 0]],
+  ['select', ['test', 0]],
+  ['reject', ['test', 0]],
+  ['selectattr', ['test', 1]],
+  ['rejectattr', ['test', 1]],
+]);
+
+/** Refuses a tree that names a filter, test, lookup or tag that Baton lacks, whether or not it would be reached. */
+export function checkSupport(tree: Statement[] | Expression, position: Position | undefined): void {
+  try {
+    visit(tree);
+  } catch (error) {
+    throw locate(error, position);
+  }
+}
+
+function visit(part: unknown): void {
+  if (typeof part !== 'object' || part === null) return;
+  if ('type' in part || 'kind' in part) checkNode(part as Node);
+  for (const child of Object.values(part)) visit(child);
+}
+
+function checkNode(node: Node): void {
+  if ('kind' in node) {
+    findBuiltin(node.kind, node.name);
+    const delegate = node.kind === 'filter' && DELEGATES.get(node.name);
+    if (delegate) checkName(delegate[0], node.args.positional[delegate[1]]);
+  } else if (node.type === 'unsupported') {
+    throw unsupportedTag(node.tag);
+  } else if (node.type === 'call' && node.callee.type === 'name' && /^(lookup|query|q)$/.test(node.callee.name)) {
+    checkName('lookup', node.args.positional[0]);
+  }
+}
+
+function checkName(kind: Application['kind'] | 'lookup', name: Expression | undefined): void {
+  if (name?.type === 'literal' && typeof name.value === 'string') findBuiltin(kind, name.value);
+}

@@ -1,0 +1,29 @@
+import { InputError, type Position } from '../source/errors.ts';
+import { suggest } from '../source/suggest.ts';
+
+/** A template used a variable, key or item that does not exist. */
+export class UndefinedError extends InputError {}
+
+/** A template names a filter, test, lookup or tag that Baton does not have. */
+export class UnsupportedError extends InputError {}
+
+/** Messages name types and never quote values, which may be secrets. */
+export function fail(message: string, remedy = 'Correct the template or the values that it reads.'): never {
+  throw new InputError(message, { remedy });
+}
+
+export function didYouMean(word: string, candidates: Iterable<string>): string {
+  const nearest = suggest(word, [...candidates]);
+  return nearest === undefined ? '' : `Did you mean '${nearest}'? `;
+}
+
+/** Gives an error the position, unless a template further in has already given its own. */
+export function locate(error: unknown, position: Position | undefined): unknown {
+  if (error instanceof InputError) error.position ??= position;
+  // The JavaScript engine's own limits: the stack, and the size of a string, array or integer.
+  if (!(error instanceof RangeError)) return error;
+  return new InputError('The template nests too deeply or builds too large a value.', {
+    position,
+    remedy: 'Look for a value that contains itself, or split the template up.',
+  });
+}

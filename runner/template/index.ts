@@ -1,0 +1,119 @@
+import type { Position } from '../source/errors.ts';
+import { LazyDict, type Raw, Template, type Value } from '../source/value.ts';
+import { checkSupport } from './check.ts';
+import { fail, locate } from './errors.ts';
+import { Evaluation } from './evaluation.ts';
+import { OMIT } from './python/markers.ts';
+import { isScalar, isTruthy } from './python/values.ts';
+import type { Scope } from './scope.ts';
+import { parseExpression, parseInline } from './syntax/parse.ts';
+import { finalize } from './views.ts';
+
+export { UndefinedError, UnsupportedError } from './errors.ts';
+export { toText } from './python/text.ts';
+export { isTruthy, toBoolean } from './python/values.ts';
+
+/** Evaluates every template inside. Entries of lists and mappings that come to `omit` are dropped. */
+export function resolve(raw: Raw, scope: Scope): Value {
+  return at(positionOf(raw), () => refuseOmit(resolveOptional(raw, scope)));
+}
+
+/** As `resolve`, but undefined if the whole value is `omit`. */
+export function resolveOptional(raw: Raw, scope: Scope): Value | undefined {
+  if (isScalar(raw)) return raw;
+  return at(positionOf(raw), () => settle(new Evaluation(scope).view(raw)));
+}
+
+/** Undefined if the variable is not set, or is set to `omit`. One whose template is undefined is an error. */
+export function variable(name: string, scope: Scope): Value | undefined {
+  const raw = scope.lookup(name);
+  return raw === undefined ? undefined : resolveOptional(raw, scope);
+}
+
+/** One host's entry in `hostvars`. Its values are lazy to their depth, so read them through a template or `resolve`. */
+export function hostVariables(scope: Scope): LazyDict {
+  return new LazyDict(
+    () => scope.names(),
+    (name) => {
+      const raw = typeof name === 'string' ? scope.lookup(name) : undefined;
+      return raw === undefined || isScalar(raw) ? raw : new Evaluation(scope).view(raw);
+    },
+  );
+}
+
+/** Evaluates an expression that is written without `{{ }}`. */
+export function evaluate(expression: string, scope: Scope, position?: Position): Value {
+  return at(position, () => refuseOmit(settle(new Evaluation(scope).expression(expression, position))));
+}
+
+/** Judges a `when:`. What a template in it yields is data, and is never evaluated again. */
+export function holds(condition: Raw, scope: Scope, position?: Position): boolean {
+  if (Array.isArray(condition)) return condition.every((item) => holds(item, scope, position));
+  const where = positionOf(condition) ?? position;
+  return at(where, () => {
+    const test = readCondition(condition, where);
+    if (typeof test === 'boolean') return test;
+    const evaluation = new Evaluation(scope);
+    if (typeof test === 'string') return isTruthy(evaluation.expression(test, where));
+    return isTruthy(evaluation.view(test));
+  });
+}
+
+/** Parses every template inside and evaluates none. */
+export function checkSyntax(raw: Raw): void {
+  if (raw instanceof Template) checkSupport(parseInline(raw.text, raw.position).body, raw.position);
+  else if (Array.isArray(raw) || raw instanceof Map) for (const item of raw.values()) checkSyntax(item);
+}
+
+export function checkCondition(condition: Raw, position?: Position): void {
+  if (Array.isArray(condition)) {
+    for (const item of condition) checkCondition(item, position);
+    return;
+  }
+  const where = positionOf(condition) ?? position;
+  at(where, () => {
+    const test = readCondition(condition, where);
+    if (typeof test === 'string') checkSupport(parseExpression(test, where), where);
+    else checkSyntax(test);
+  });
+}
+
+/** Renders a template file: with Handlebars if its name ends in `.hbs`, otherwise with Jinja. */
+export async function renderFile(path: string, scope: Scope): Promise<string> {
+  const evaluation = new Evaluation(scope);
+  return at({ file: path, line: 1, column: 1 }, () => evaluation.renderFile(path));
+}
+
+/** A condition as a constant, the text of an expression, or a template that is one `{{ }}`. */
+function readCondition(condition: Raw, position: Position | undefined): boolean | string | Template {
+  if (condition instanceof Template) {
+    const text = condition.text.trim();
+    if (!text.startsWith('{{') || !text.endsWith('}}')) return condition.text;
+    return parseInline(text, position).body.length === 1 ? new Template(text, position) : condition.text;
+  }
+  if (typeof condition === 'string') return condition;
+  if (isScalar(condition)) return condition === null || isTruthy(condition);
+  return fail('A condition must be an expression, not a mapping.', "Quote the whole condition if it holds ': '.");
+}
+
+function settle(value: Value): Value | undefined {
+  return value === OMIT ? undefined : finalize(value);
+}
+
+function refuseOmit(value: Value | undefined): Value {
+  return value === undefined
+    ? fail("'omit' cannot stand here, where a value is needed.", 'Give a real default.')
+    : value;
+}
+
+function positionOf(raw: Raw): Position | undefined {
+  return raw instanceof Template ? raw.position : undefined;
+}
+
+function at<T>(position: Position | undefined, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw locate(error, position);
+  }
+}

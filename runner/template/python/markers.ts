@@ -1,0 +1,70 @@
+import { LazyDict, type Value } from '../../source/value.ts';
+import { didYouMean, UndefinedError } from '../errors.ts';
+
+/**
+ * Something that only a running template holds. It is a `Value` so that it can sit in lists and mappings, but it is
+ * no mapping: `isMapping` says so, and `finalize` lets none out.
+ */
+export abstract class Marker extends LazyDict {
+  abstract readonly typeName: string;
+
+  constructor() {
+    super(
+      () => [],
+      () => undefined,
+    );
+  }
+}
+
+/** The result of reading what does not exist. It passes through keys and filters, and fails once it is used. */
+export class Undefined extends Marker {
+  readonly typeName = 'undefined';
+
+  /** The error is made only on use, as most undefined values end in `default` or `is defined`. */
+  constructor(readonly error: () => UndefinedError) {
+    super();
+  }
+
+  static named(subject: string, name = '', candidates: () => Iterable<string> = () => []): Undefined {
+    return new Undefined(() => {
+      const remedy = `${didYouMean(name, candidates())}Set it, or give a fallback with the default filter.`;
+      return new UndefinedError(`${subject} is undefined.`, { remedy });
+    });
+  }
+
+  /** Runs `compute`; if it trips over an undefined value, the result is undefined for the same reason. */
+  static catching(compute: () => Value): Value {
+    try {
+      return compute();
+    } catch (error) {
+      if (error instanceof UndefinedError) return new Undefined(() => error);
+      throw error;
+    }
+  }
+
+  override readonly keys = (): never => this.fail();
+
+  fail(): never {
+    throw this.error();
+  }
+}
+
+export function defined(value: Value): Value {
+  return value instanceof Undefined ? value.fail() : value;
+}
+
+class Omit extends Marker {
+  readonly typeName = 'omit';
+}
+export const OMIT: Value = new Omit();
+
+export class Callable extends Marker {
+  readonly typeName = 'function';
+
+  constructor(readonly call: (positional: Value[], named: Map<string, Value>) => Value) {
+    super();
+  }
+}
+
+/** The one object whose attributes `set` may assign, which is how a value leaves a loop. */
+export class Namespace extends Map<string, Value> {}

@@ -1,0 +1,74 @@
+import { InputError, type Position } from '../../source/errors.ts';
+import { locate } from '../errors.ts';
+import type { Expression, Statement, SyntaxOptions } from './ast.ts';
+import { parse } from './jinja.generated.js';
+
+export interface Parsed {
+  body: Statement[];
+  /** Jinja drops a template's last newline, and Ansible then tops the result up to as many as the source had. */
+  trailingNewlines: number;
+}
+
+/** Turns a line and column within a template into a position to show. */
+export type Locator = (place: { line: number; column: number }) => Position | undefined;
+
+interface PeggyError extends Error {
+  expected: { text?: string; description?: string }[] | null;
+  location: { start: { offset: number; line: number; column: number } };
+}
+
+export function countTrailingNewlines(text: string): number {
+  let count = 0;
+  while (text[text.length - 1 - count] === '\n') count++;
+  return count;
+}
+
+export function parseTemplate(text: string, options: SyntaxOptions, locator: Locator): Parsed {
+  const whole = text.replace(/\r\n?/g, '\n');
+  const source = whole.replace(/\n$/, '');
+  try {
+    const body = parse(source, { ...options, startRule: 'Template' });
+    return { body, trailingNewlines: countTrailingNewlines(whole) };
+  } catch (error) {
+    throw reword(error, source, locator, 'Correct it, or wrap text that is not Jinja in {% raw %} and {% endraw %}.');
+  }
+}
+
+const inlineTemplates = new Map<string, Parsed>();
+
+/** Parses a template that was written in YAML or on the command line. */
+export function parseInline(text: string, position: Position | undefined): Parsed {
+  const parsed =
+    inlineTemplates.get(text) ?? parseTemplate(text, { literalBackslashes: true, trimBlocks: true }, () => position);
+  inlineTemplates.set(text, parsed);
+  return parsed;
+}
+
+const expressions = new Map<string, Expression>();
+
+export function parseExpression(text: string, position: Position | undefined): Expression {
+  try {
+    const parsed = expressions.get(text) ?? parse(text, { startRule: 'BareExpression' });
+    expressions.set(text, parsed);
+    return parsed;
+  } catch (error) {
+    throw reword(error, text, () => position, "Write one Jinja expression without {{ }}, such as: name == 'value'.");
+  }
+}
+
+function reword(error: unknown, source: string, locator: Locator, remedy: string): unknown {
+  if (!(error instanceof SyntaxError && 'location' in error)) return locate(error, locator({ line: 1, column: 1 }));
+  const { expected, location, message } = error as unknown as PeggyError;
+  const problem = expected ? describeSurprise(source.slice(location.start.offset), expected) : message;
+  return new InputError(`Jinja syntax error: ${problem}.`, { position: locator(location.start), remedy });
+}
+
+/** Peggy lists every token that could follow; the closing bracket, or the lack of a value, is the one that helps. */
+function describeSurprise(rest: string, expected: NonNullable<PeggyError['expected']>): string {
+  const token = /^(?:\}\}|%\}|\w{1,20}|\S)/u.exec(rest)?.[0];
+  const found = token === undefined ? 'the text ends' : `found '${token}'`;
+  const offers = (text: string) => expected.some((option) => (option.text ?? option.description) === text);
+  if (offers('name')) return `${found} where ${offers('{') ? 'a value' : 'a name'} should be`;
+  const closer = [')', ']', '}', '}}', '%}', ':', 'in'].find(offers);
+  return closer ? `${found} where '${closer}' should be` : `${found} after a complete expression`;
+}
