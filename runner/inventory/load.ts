@@ -26,6 +26,9 @@ export function loadInventory(sources: readonly string[], playbookDir?: string):
   if (playbookDir !== undefined) folders.push(playbookDir);
   graph.finish();
 
+  if (sources.length > 0 && graph.hosts.size === 0) {
+    sourceWarnings.emit('warning', `There are no hosts in ${sources.join(' or ')}.`, undefined);
+  }
   for (const name of graph.groups.keys()) {
     if (!graph.hosts.has(name)) continue;
     sourceWarnings.emit('warning', `"${name}" is both a host and a group; a pattern means the host.`, undefined);

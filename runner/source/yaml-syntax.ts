@@ -36,7 +36,7 @@ const COMPLAINTS: Partial<Record<ErrorCode, Complaint>> = {
   ],
 };
 
-const QUOTED_TO_LINE_END = /(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?=[ \t]*(?:#|$))/msy;
+const QUOTED_VALUE = /(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?=[ \t]*(?:[#,\]}]|$))/msy;
 const MAX_REPAIRS = 50;
 
 /** The tree of one YAML document, with every scalar still text. */
@@ -87,8 +87,8 @@ function startOfScalar(document: Document, end: number): number {
 
 /** Ansible lets a quoted string continue at any indentation, and published roles rely on it. */
 function indentQuoted(text: string, start: number, width: number): string {
-  QUOTED_TO_LINE_END.lastIndex = start;
-  const quoted = QUOTED_TO_LINE_END.exec(text)?.[0] ?? '';
+  QUOTED_VALUE.lastIndex = start;
+  const quoted = QUOTED_VALUE.exec(text)?.[0] ?? '';
   const indented = quoted.replace(/\n[ \t]*/g, `\n${' '.repeat(width)}`);
   return text.slice(0, start) + indented + text.slice(start + quoted.length);
 }

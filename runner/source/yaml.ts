@@ -2,10 +2,14 @@ import { stringify } from 'yaml';
 import { InputError } from './errors.ts';
 import { readTextFile } from './text-file.ts';
 import type { Json, Raw, RawDict } from './value.ts';
+import { sourceWarnings } from './warnings.ts';
 import { parseSyntax } from './yaml-syntax.ts';
 import { ValueBuilder } from './yaml-values.ts';
 
 export { positionOf } from './positions.ts';
+
+/** As indentation or after a key, where text pasted from a web page has it. */
+const NO_BREAK_SPACE = /^ *(?:- +)?(?:[\w.-]+:|-)?\u00a0/m;
 
 /** Reads YAML as Ansible does. Pass `templates: false` for text that the user did not write. */
 export function parseYaml(text: string, file: string, options: { templates?: boolean } = {}): Raw {
@@ -15,8 +19,14 @@ export function parseYaml(text: string, file: string, options: { templates?: boo
       remedy: 'Move it aside and pass its variables with -e @<(ansible-vault view FILE).',
     });
   }
+  const templates = options.templates ?? true;
+  const pasted = templates ? NO_BREAK_SPACE.exec(text) : null;
+  if (pasted) {
+    const position = { file, line: text.slice(0, pasted.index).split('\n').length, column: pasted[0].length };
+    sourceWarnings.emit('warning', 'YAML reads this no-break space as a letter. Type a plain space.', position);
+  }
   const { root, locate } = parseSyntax(text.replace(/\r\n?/g, '\n'), file);
-  return new ValueBuilder(locate).build(root, options.templates ?? true);
+  return new ValueBuilder(locate).build(root, templates);
 }
 
 /** An empty file is null. */

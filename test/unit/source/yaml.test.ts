@@ -48,11 +48,14 @@ test.each([
   ['a pair in a flow list is a mapping', 'b: [x: 1]', [{ x: 1 }]],
 ])('%s', (_, text, value) => expect(toJson(parseYaml(text, 'f')).b).toEqual(value));
 
-test('the last of two equal keys wins, with a warning', () => {
+test.each([
+  ['a: 1\na: 2', { a: 2 }, '"a" is set twice; the last one counts.'],
+  ['a:\n  b:\u00a02', { a: 'b:\u00a02' }, 'YAML reads this no-break space as a letter. Type a plain space.'],
+])('%j loads as in Ansible, with a warning', (text, value, warning) => {
   const warnings = [];
-  sourceWarnings.once('warning', (text, position) => warnings.push([text, position.line]));
-  expect(toJson(parseYaml('a: 1\na: 2', 'f'))).toEqual({ a: 2 });
-  expect(warnings).toEqual([['"a" is set twice; the last one counts.', 2]]);
+  sourceWarnings.once('warning', (said, position) => warnings.push([said, position.line]));
+  expect(toJson(parseYaml(text, 'f'))).toEqual(value);
+  expect(warnings).toEqual([[warning, 2]]);
 });
 
 test('only trusted text becomes a template', () => {
