@@ -16,6 +16,7 @@ const INDENTATION: Complaint = [
   'This line does not fit the lines around it.',
   'Line up the entries of one list or mapping, write each as "key: value" or "- item", and close every [ and {.',
 ];
+const TABS: Complaint = ['YAML cannot be indented with tabs.', 'Indent with spaces.'];
 const NEEDS_QUOTES: Complaint = ['This value starts with a character that YAML reserves.', 'Put quotes around it.'];
 
 // The parser's own messages can quote the file, which may hold secrets.
@@ -28,7 +29,7 @@ const COMPLAINTS: Partial<Record<ErrorCode, Complaint>> = {
   ],
   MULTIPLE_DOCS: ['This file holds more than one YAML document.', 'Remove the second "---" line.'],
   RESOURCE_EXHAUSTION: ['This value is nested too deeply.', 'Flatten it.'],
-  TAB_AS_INDENT: ['YAML cannot be indented with tabs.', 'Indent with spaces.'],
+  TAB_AS_INDENT: TABS,
   TAG_RESOLVE_FAILED: NEEDS_QUOTES,
   UNEXPECTED_TOKEN: [
     'This text is not expected here.',
@@ -71,6 +72,8 @@ export function parseSyntax(text: string, file: string, repairs = 0): Syntax {
     throw complain(['This quote is never closed.', 'Close it, and indent any lines that continue the text.'], start);
   }
   const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1, offset + 2);
+  if (/^ *\t/.test(line)) throw complain(TABS, offset);
+  if (/^[\s-]*[`@]/.test(line)) throw complain(NEEDS_QUOTES, offset);
   if (/^[\s-]*(?:[\w.-]+:\s+)?\{[{%]/.test(line)) throw complain(UNQUOTED_TEMPLATE, offset);
   throw complain(COMPLAINTS[error.code] ?? INDENTATION, offset);
 }

@@ -85,6 +85,8 @@ test.each([
   ['a: !hunter2 x', 1, /tag is not supported/],
   ['a: *hunter2', 1, /No anchor/],
   ['a: &a [*a]', 1, /No anchor/],
+  ['- a: 1\n\tb: hunter2', 2, /tabs/],
+  ['```yaml\na: hunter2\n```', 1, /reserves/],
   ['a: @hunter2', 1, /reserves/],
   ['a: "\\hunter2"', 1, /backslash/],
   ['a: 1\n---\nb: 2', 2, /more than one/],
