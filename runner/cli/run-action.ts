@@ -72,7 +72,15 @@ async function runReported(paths: string[], flags: RunFlags, screen: Screen, { e
 
   const passwords = await readPasswords(flags, options.ask);
   watchInterrupts(interrupt, (text) => emit({ type: 'warning', text }));
-  return runPlaybooks(playbooks, inventory, { ...options, ...passwords }, emit);
+  let idle = true;
+  const code = await runPlaybooks(playbooks, inventory, { ...options, ...passwords }, (event) => {
+    if (event.type === 'play' && event.hosts.length > 0) idle = false;
+    emit(event);
+  });
+  if (code === ExitCode.done && idle && !flags.inventory) {
+    throw new InputError('Nothing ran, because no inventory was given.', { remedy: 'Name one with -i inventory.yml.' });
+  }
+  return code;
 }
 
 /** The folder whose group_vars and host_vars apply. A run has one inventory, so its playbooks must agree on them. */

@@ -10,9 +10,10 @@ import type { EventOf, RunningTask, View } from './view.ts';
 const SPIN_AFTER_MS = 200;
 const MAX_ROWS = 8;
 /** Worst first: the first that any host has marks the task. */
-const MARKS: [Status, string][] = [
+const MARKS: [Status | 'ignored', string][] = [
   ['failed', '✖'],
   ['unreachable', '✖'],
+  ['ignored', '!'],
   ['changed', '●'],
   ['ok', '✔'],
   ['skipped', '↓'],
@@ -74,8 +75,9 @@ export function activityOf(task: RunningTask): Activity {
 }
 
 function summaryLines(task: RunningTask, detail: Detail): string[] {
+  const outcomes = task.results.map(({ status, ignored }) => (ignored ? 'ignored' : status));
   const counts = MARKS.map(([status, mark]) => {
-    return { status, mark, count: task.results.filter((result) => result.status === status).length };
+    return { status, mark, count: outcomes.filter((outcome) => outcome === status).length };
   }).filter(({ count }) => count > 0);
   const [worst] = counts;
   if (!worst || (worst.status === 'skipped' && detail.verbosity === 0)) return [];

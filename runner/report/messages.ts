@@ -13,7 +13,7 @@ export const COLOURS: Record<Status | keyof Tally, (text: string) => string> = {
 
 /** Where the problem is, and what to do about it. */
 export function adviceLines({ position, remedy }: Omit<Problem, 'message'>): string[] {
-  return [...(position ? [paint.dim(`at ${formatPosition(position)}`)] : []), ...(remedy ? linesOf(remedy) : [])];
+  return [...(position ? [paint.dim(`in ${formatPosition(position)}`)] : []), ...(remedy ? linesOf(remedy) : [])];
 }
 
 function labelled(label: string, problem: Problem): string[] {
@@ -41,7 +41,7 @@ export function messageLines(event: Message): string[] {
 }
 
 export function recapLines(tallies: Record<string, Tally>): string[] {
-  const hosts = Object.entries(tallies).sort(([a], [b]) => (a < b ? -1 : 1));
+  const hosts = Object.entries(tallies);
   const width = hosts.reduce((widest, [host]) => Math.max(widest, host.length), 0);
   const rows = hosts.map(([host, tally]) => {
     const counts = (Object.keys(COLOURS) as (keyof Tally)[]).map((name) =>

@@ -61,7 +61,7 @@ test.each([
     what: 'a failure has its message, stderr, position and remedy',
     events: [task('a'), result('a', 'failed', { ...failure, item: 'x' }, { delegate: 'b', ignored: true })],
     lines: ['TASK [Work]', 'failed: [a -> b] => (item=x) (ignored)'].concat(
-      ['It exited with 1.', 'stderr:', '  no such unit', 'at site.yml:7:3', 'Run:', '  mend it'].map((l) => `    ${l}`),
+      ['It exited with 1.', 'stderr:', '  no such unit', 'in site.yml:7:3', 'Run:', '  mend it'].map((l) => `    ${l}`),
     ),
   },
   {
@@ -99,6 +99,12 @@ test.each([
     options: { live: true },
     events: [task('a', 'b', 'c'), ...['c', 'a'].map((h) => result(h, 'changed', { steps: ['go'] })), result('b', 'ok')],
     lines: ['● Work (2 changed, 1 ok)', '  changed: [a, c]', '      - go'],
+  },
+  {
+    what: 'on a terminal, an ignored failure is not counted as failed',
+    options: { live: true },
+    events: [task('a'), result('a', 'failed', { problem: { message: 'No.' } }, { ignored: true })],
+    lines: ['! Work (1 ignored)', '  failed: [a] (ignored)', '      No.'],
   },
 ])('$what', async ({ events, options, lines }) => expect((await shown(events, options)).lines).toEqual(lines));
 
