@@ -1,0 +1,69 @@
+import type { PlayContext, TaskContext } from '../modules/module.ts';
+import { findFile, searchPath } from '../playbook/search.ts';
+import type { Position } from '../source/errors.ts';
+import type { RawDict } from '../source/value.ts';
+import { becomeAs, loginOf } from './login.ts';
+import { scopeOf } from './scope.ts';
+import { taskShell } from './shell.ts';
+import type { Place } from './state.ts';
+import { catchUp, type Turn } from './turn.ts';
+import { flagOf } from './values.ts';
+
+/** Inside `for_hosts` too, this is the outer play. */
+function playContext(place: Place, position: Position): PlayContext {
+  const { run, batch } = place;
+  const varsOf = (host: string) => {
+    catchUp(place, host);
+    return scopeOf(place, host, position);
+  };
+  return {
+    pattern: batch.target.pattern,
+    allHosts: batch.target.allHosts,
+    get activeHosts() {
+      return batch.roster.active();
+    },
+    get unreachableHosts() {
+      return batch.roster.hosts.filter((host) => run.unreachable.has(host));
+    },
+    invocation: run.options.invocation,
+    group: (name) => run.inventory.group(name),
+    varsOf,
+    rootShell(host) {
+      const vars = varsOf(host);
+      const endpoint = { host, vars, taskVars: vars, position };
+      return run.connections.shell(loginOf(place, endpoint), becomeAs('root', place, endpoint));
+    },
+    localShell: () => run.connections.shell({ name: 'localhost', transport: 'local', address: 'localhost' }),
+    ask: async (question) => run.options.ask?.(question, false),
+    batch,
+    atEnd: (cleanUp) => void batch.cleanUps.push(cleanUp),
+    stop: (error) => run.stop(error),
+  };
+}
+
+export function findTaskFile({ place, task }: Turn, subfolder: string, name: string): string {
+  const folders = searchPath(place.frame.roles, task.position, place.batch.target.play.folder);
+  return findFile(folders, subfolder, name, task.position);
+}
+
+export function taskContext(turn: Turn, rawArgs: RawDict): TaskContext {
+  const { place, task, host, scope, noLog } = turn;
+  const { run, frame } = place;
+  const { position } = task;
+  return {
+    host,
+    shell: taskShell(turn),
+    vars: scope,
+    rawArgs,
+    position,
+    check: flagOf(frame.settings.check_mode, scope) ?? run.options.check,
+    diff: flagOf(frame.settings.diff, scope) ?? run.options.diff,
+    verbosity: run.options.verbosity,
+    findFile: (subfolder, name) => findTaskFile(turn, subfolder, name),
+    progress: (text) => run.emit({ type: 'progress', host, text }, noLog),
+    warn: (text) => run.emit({ type: 'warning', text, position }, noLog),
+    keepSecret: (text) => run.secrets.keep(text),
+    signal: run.options.signal,
+    play: playContext(place, position),
+  };
+}

@@ -1,0 +1,79 @@
+import type { Loop } from '../playbook/tree.ts';
+import { InputError } from '../source/errors.ts';
+import type { Dict } from '../source/value.ts';
+import { UndefinedError } from '../template/index.ts';
+import { attempt, pause, skipIfUnmet } from './attempt.ts';
+import type { Report } from './events.ts';
+import { itemsOf } from './items.ts';
+import { withVariables } from './scope.ts';
+import { type Act, setVariable, type Turn } from './turn.ts';
+import { amountOf, labelOf } from './values.ts';
+import { fromError, registered, reportOf, skipped, type Verdict } from './verdict.ts';
+
+/** What a task came to on one host, over all its items. */
+export interface HostResult {
+  verdict: Verdict;
+  reports: Report[];
+  /** The value for `register` and for a rescue, which is built only if one of them wants it. */
+  value(): Dict;
+}
+
+export function single(verdict: Verdict): HostResult {
+  return { verdict, reports: [reportOf(verdict)], value: () => registered(verdict) };
+}
+
+function summary(verdicts: readonly Verdict[]): Verdict {
+  const broken = verdicts.findLast((verdict) => verdict.problem);
+  const changed = verdicts.some((verdict) => verdict.changed);
+  if (broken) return { ...broken, changed, fields: { msg: 'One or more items failed', skipped: false } };
+  if (verdicts.length === 0) return skipped('No items in the list', { skipped_reason: 'No items in the list' });
+  if (verdicts.every((verdict) => verdict.skipped)) return skipped('All items skipped', { msg: 'All items skipped' });
+  return { changed, fields: { msg: 'All items completed', skipped: false } };
+}
+
+/** `when: names is defined` guards `loop: "{{ names }}"`, although the loop is evaluated first. */
+function guarded(error: unknown, turn: Turn): Verdict {
+  try {
+    return (error instanceof InputError && skipIfUnmet(turn)) || fromError(error, turn);
+  } catch (second) {
+    return fromError(second instanceof UndefinedError ? error : second, turn);
+  }
+}
+
+async function runLoop(whole: Turn, loop: Loop, act: Act): Promise<HostResult> {
+  const { task, place } = whole;
+  let turns: Turn[];
+  try {
+    turns = itemsOf(loop, whole.scope).map((item) => ({ ...whole, item, scope: withVariables(item, whole.scope) }));
+  } catch (error) {
+    return single(guarded(error, whole));
+  }
+
+  const verdicts: Verdict[] = [];
+  const reports: Report[] = [];
+  for (const [index, turn] of turns.entries()) {
+    const verdict = await attempt(turn, async () => {
+      if (index > 0 && loop.pause !== undefined) await pause(amountOf('pause', loop.pause, turn.scope) ?? 0, turn);
+      return act(turn, turns, index);
+    });
+    verdicts.push(verdict);
+    reports.push(reportOf(verdict, labelOf(loop.label ?? turn.item?.get(loop.variable) ?? '', turn.scope)));
+    if (task.register && !verdict.skipped) setVariable({ ...turn, once: false }, task.register, registered(verdict));
+    if (verdict.unreachable || place.run.stopped) break;
+  }
+
+  const verdict = summary(verdicts);
+  const results = () => verdicts.map((each, index) => registered(each, turns[index]?.item));
+  return {
+    verdict,
+    reports: reports.length > 0 ? reports : [reportOf(verdict)],
+    value: () => registered(verdict).set('results', results()),
+  };
+}
+
+export async function runOnHost(turn: Turn, act: Act): Promise<HostResult> {
+  const { loop, register } = turn.task;
+  const result = loop ? await runLoop(turn, loop, act) : single(await attempt(turn, () => act(turn, [turn], 0)));
+  if (register !== undefined) setVariable(turn, register, result.value());
+  return result;
+}

@@ -1,0 +1,71 @@
+import { oneOrMany } from '../playbook/fields.ts';
+import { lookupOf, TERMS } from '../playbook/loop.ts';
+import type { Loop } from '../playbook/tree.ts';
+import { InputError } from '../source/errors.ts';
+import { type Dict, LazyDict, type Raw, type Value } from '../source/value.ts';
+import { resolve, UndefinedError } from '../template/index.ts';
+import type { Scope } from '../template/scope.ts';
+import { withVariables } from './scope.ts';
+
+const MAX_ITEMS = 100_000;
+
+function entriesOf(value: Value, { position }: Loop): Value[] {
+  if (!(value instanceof Map || value instanceof LazyDict)) {
+    throw new InputError('with_dict needs a mapping.', { position });
+  }
+  return Array.from(value.keys(), (key) =>
+    new Map<string, Value>().set('key', key).set('value', value.get(key) ?? null),
+  );
+}
+
+function valuesOf(loop: Loop, scope: Scope): Value {
+  // Ansible lets first_found pass over names that hold an undefined variable, and roles rely on it.
+  const lookUp = (terms: Raw[]) => resolve(lookupOf(loop), withVariables(new Map([[TERMS, terms]]), scope));
+  if (loop.keyword === 'with_first_found')
+    return lookUp(oneOrMany(loop.source).flatMap((term) => defined(term, scope)));
+  const source = resolve(loop.source, scope);
+  const terms = Array.isArray(source) ? source : [source];
+  switch (loop.keyword) {
+    case 'loop':
+    case 'with_list':
+      return source;
+    case 'with_items':
+      return terms.flat();
+    case 'with_dict':
+      return terms.flatMap((term) => entriesOf(term, loop));
+    default:
+      return lookUp(terms);
+  }
+}
+
+/** The term, or of a list or a `files` list those names that can be evaluated. */
+function defined(term: Raw, scope: Scope): Raw[] {
+  if (Array.isArray(term)) return term.flatMap((each) => defined(each, scope));
+  if (term instanceof Map && term.has('files'))
+    return [new Map(term).set('files', defined(term.get('files') ?? [], scope).flat())];
+  try {
+    return [resolve(term, scope)].flat();
+  } catch (error) {
+    if (error instanceof UndefinedError) return [];
+    throw error;
+  }
+}
+
+/** The variables of each round of a loop. */
+export function itemsOf(loop: Loop, scope: Scope): Dict[] {
+  const { position, variable, indexVariable } = loop;
+  const values = valuesOf(loop, scope);
+  if (!Array.isArray(values)) {
+    const remedy = 'Give it a list. A mapping becomes one with "| dict2items".';
+    throw new InputError(`"${loop.keyword}" did not get a list.`, { position, remedy });
+  }
+  if (values.length > MAX_ITEMS) {
+    throw new InputError(`A loop can have at most ${MAX_ITEMS} items, and this one has ${values.length}.`, {
+      position,
+    });
+  }
+  return values.map((value, index) => {
+    const item: Dict = new Map().set(variable, value).set('ansible_loop_var', variable);
+    return indexVariable ? item.set(indexVariable, BigInt(index)).set('ansible_index_var', indexVariable) : item;
+  });
+}

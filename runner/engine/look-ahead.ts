@@ -1,0 +1,61 @@
+import { withVariables } from './scope.ts';
+import type { Turn } from './turn.ts';
+import { firstUnmet } from './values.ts';
+
+const WIDEST = 256;
+
+/**
+ * Probes a loop's coming items together, so that they share a round trip. A probe is used only while nothing has
+ * changed since it was made. After a change the window starts narrow again, so a loop that changes every item does
+ * not probe each many times.
+ */
+export class LookAhead<Probe> {
+  private readonly probes = new Map<number, { probe: Promise<Probe>; valid: () => boolean }>();
+  private width = WIDEST;
+
+  constructor(
+    private readonly loop: readonly Turn[],
+    private readonly probe: (turn: Turn) => Promise<Probe>,
+  ) {}
+
+  async probeOf(index: number): Promise<Probe> {
+    const turn = this.loop[index] as Turn;
+    const early = this.probes.get(index);
+    this.probes.delete(index);
+    if (early) {
+      await early.probe.catch(() => {});
+      return early.valid() ? early.probe : this.probe(turn);
+    }
+
+    const own = this.probe(turn);
+    const coming = this.loop.slice(index + 1, index + this.width);
+    for (const [offset, later] of coming.entries()) this.start(index + 1 + offset, later);
+    this.width = Math.min(this.width * 4, WIDEST);
+    // No probe may still be under way when a step starts.
+    await Promise.allSettled([own, ...Array.from(this.probes.values(), ({ probe }) => probe)]);
+    return own;
+  }
+
+  discard(): void {
+    this.probes.clear();
+    this.width = 1;
+  }
+
+  private start(index: number, turn: Turn): void {
+    // The registered variable holds the item before, which has not run yet. `hostvars` leads to it too.
+    let readResult = false;
+    const { register } = turn.task;
+    const watch = (name: string) => {
+      readResult ||= register !== undefined && (name === register || name === 'hostvars');
+      return undefined;
+    };
+    const scope = withVariables({ get: watch, keys: () => [] }, turn.scope);
+    try {
+      if (firstUnmet(turn.place.frame.conditions, scope)) return;
+    } catch {
+      // The item meets the same error in its own turn.
+      return;
+    }
+    this.probes.set(index, { probe: this.probe({ ...turn, scope }), valid: () => !readResult });
+  }
+}

@@ -1,0 +1,89 @@
+import type { Inventory } from '../inventory/inventory.ts';
+import type { Layer } from '../playbook/layers.ts';
+import { searchPath } from '../playbook/search.ts';
+import type { Play } from '../playbook/tree.ts';
+import type { Position } from '../source/errors.ts';
+import { fromJson, LazyDict, type Raw } from '../source/value.ts';
+import type { Frame } from './frame.ts';
+import { defaultForks, type RunOptions } from './options.ts';
+import { entryOf, type Place } from './state.ts';
+
+type Table<Subject> = Map<string, (subject: Subject) => Raw | undefined>;
+const table = <Subject>(entries: Record<string, (subject: Subject) => Raw | undefined>): Table<Subject> =>
+  new Map(Object.entries(entries));
+
+function layerOf<Subject>(variables: Table<Subject>, subject: Subject): Layer {
+  const get = (name: string) => variables.get(name)?.(subject);
+  return { get, keys: () => [...variables.keys()].filter((name) => get(name) !== undefined) };
+}
+
+// Templates never change a list that they read.
+const list = (names: readonly string[] | undefined) => names as string[] | undefined;
+
+const VERSION = fromJson({ full: '2.19.0', string: '2.19.0', major: 2, minor: 19, revision: 0 });
+
+const OF_RUN = table<{ inventory: Inventory; options: RunOptions; play: Play }>({
+  groups: ({ inventory }) =>
+    new LazyDict(
+      () => inventory.groupNames(),
+      (name) => list(inventory.group(String(name))),
+    ),
+  playbook_dir: ({ play }) => play.folder,
+  ansible_version: () => VERSION,
+  ansible_check_mode: ({ options }) => options.check,
+  ansible_diff_mode: ({ options }) => options.diff,
+  ansible_forks: ({ options }) => BigInt(options.forks ?? defaultForks),
+  ansible_limit: ({ options }) => options.limit,
+  ansible_run_tags: ({ options }) => (options.tags.length > 0 ? options.tags : ['all']),
+  ansible_skip_tags: ({ options }) => options.skipTags,
+  ansible_verbosity: ({ options }) => BigInt(options.verbosity),
+});
+
+export const runVariables = (inventory: Inventory, options: RunOptions, play: Play) =>
+  layerOf(OF_RUN, { inventory, options, play });
+
+const OF_HOST = table<{ inventory: Inventory; host: string }>({
+  inventory_hostname: ({ host }) => host,
+  inventory_hostname_short: ({ host }) => (/^[\d.]+$/.test(host) ? host : host.split('.')[0]),
+  group_names: ({ inventory, host }) => list(inventory.groupsOf(host)),
+});
+
+export const hostMagic = (inventory: Inventory, host: string) => layerOf(OF_HOST, { inventory, host });
+
+const snapshots = new WeakMap<Frame, { play: string[]; batch: string[] }>();
+
+/** Worked out once for a task, so that all its hosts see the same lists. */
+function survivors({ run, batch, frame }: Place) {
+  const alive = (host: string) => !run.failed.has(host) && !run.unreachable.has(host) && !batch.roster.ended.has(host);
+  return entryOf(snapshots, frame, () => ({ play: batch.target.hosts.filter(alive), batch: batch.roster.active() }));
+}
+
+const parents = ({ roles }: Frame) => (roles.length > 1 ? roles.slice(1) : undefined);
+
+const OF_TASK = table<{ place: Place; position: Position }>({
+  ansible_play_name: ({ place }) => place.batch.target.name,
+  ansible_play_hosts_all: ({ place }) => place.batch.target.hosts,
+  ansible_play_hosts: ({ place }) => survivors(place).play,
+  ansible_play_batch: ({ place }) => survivors(place).batch,
+  play_hosts: ({ place }) => survivors(place).batch,
+  ansible_role_names: ({ place }) => [...new Set(Array.from(place.batch.exposed.roles, (role) => role.name))],
+  ansible_role_name: ({ place }) => place.frame.roles[0]?.name,
+  role_name: ({ place }) => place.frame.roles[0]?.name,
+  role_path: ({ place }) => place.frame.roles[0]?.path,
+  ansible_parent_role_names: ({ place }) => parents(place.frame)?.map((role) => role.name),
+  ansible_parent_role_paths: ({ place }) => parents(place.frame)?.map((role) => role.path),
+  ansible_search_path: ({ place, position }) => searchPath(place.frame.roles, position, place.batch.target.play.folder),
+});
+
+export const taskMagic = (place: Place, position: Position) => layerOf(OF_TASK, { place, position });
+
+const literal = (raw: Raw | undefined) => (typeof raw === 'string' ? raw : undefined);
+
+const OF_LOGIN = table<{ place: Place; host: string }>({
+  ansible_host: ({ host }) => host,
+  ansible_user: ({ place }) => literal(place.frame.settings.remote_user ?? place.run.options.user),
+  ansible_connection: ({ place }) => literal(place.frame.settings.connection ?? place.run.options.connection ?? 'ssh'),
+});
+
+/** What keywords and flags say of the login, for tasks that read it where no variable sets it. */
+export const loginDefaults = (place: Place, host: string) => layerOf(OF_LOGIN, { place, host });

@@ -1,0 +1,89 @@
+import type { Json, JsonObject } from '../source/value.ts';
+import type { Problem, Report, RunEvent } from './events.ts';
+
+const MASK = '********';
+const HIDDEN = 'Hidden by no_log.';
+
+/** The one place where text is made fit to be shown. */
+export class Secrets {
+  private readonly texts = new Set<string>();
+  private pattern: RegExp | undefined;
+
+  keep(secret: string): void {
+    // Output shows a secret trimmed, inside JSON, and line by line in a diff. Short lines are too common to mask.
+    const longLines = secret.split('\n').filter((line) => line.trim().length >= 16);
+    for (const form of [secret, JSON.stringify(secret.trim()).slice(1, -1), ...longLines].map((text) => text.trim())) {
+      if (form === '' || this.texts.has(form)) continue;
+      this.texts.add(form);
+      this.pattern = undefined;
+    }
+  }
+
+  /** `noLog` hides all of the event that could hold a task's arguments or results. */
+  clean(event: RunEvent, noLog: boolean): RunEvent {
+    const shown = noLog ? hide(event) : event;
+    return this.texts.size > 0 ? this.event(shown) : shown;
+  }
+
+  private event(event: RunEvent): RunEvent {
+    if ('name' in event) return { ...event, name: this.text(event.name) };
+    if ('text' in event) return { ...event, text: this.text(event.text) };
+    if ('problem' in event) return { ...event, problem: this.problem(event.problem) };
+    return 'reports' in event ? { ...event, reports: event.reports.map((report) => this.report(report)) } : event;
+  }
+
+  private report({ status, item, steps, diffs, show, problem, result }: Report): Report {
+    return {
+      status,
+      ...(item !== undefined && { item: this.text(item) }),
+      steps: steps.map((step) => this.text(step)),
+      diffs: diffs.map((diff) => ({
+        path: this.text(diff.path),
+        before: this.text(diff.before),
+        after: this.text(diff.after),
+      })),
+      show: show && this.text(show),
+      problem: problem && this.problem(problem),
+      result: this.json(result) as JsonObject,
+    };
+  }
+
+  private problem({ message, remedy, position }: Problem): Problem {
+    return { message: this.text(message), remedy: remedy && this.text(remedy), position };
+  }
+
+  private json(json: Json): Json {
+    if (typeof json === 'string') return this.text(json);
+    if (typeof json === 'number') return this.texts.has(String(json)) ? MASK : json;
+    if (json === null || typeof json !== 'object') return json;
+    if (Array.isArray(json)) return json.map((item) => this.json(item));
+    const entries = Object.entries(json).map(([key, item]) => [this.text(key), item && this.json(item)]);
+    return Object.fromEntries(entries);
+  }
+
+  private text(text: string): string {
+    // The longest comes first, so that a secret which holds another is masked whole.
+    this.pattern ??= new RegExp(
+      [...this.texts]
+        .sort((a, b) => b.length - a.length)
+        .map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+        .join('|'),
+      'g',
+    );
+    return text.replace(this.pattern, MASK);
+  }
+}
+
+function hide(event: RunEvent): RunEvent {
+  if ('text' in event) return { ...event, text: HIDDEN };
+  if (!('reports' in event)) return event;
+  const reports = event.reports.map(({ status, item, steps, problem }) => ({
+    status,
+    ...(item !== undefined && { item: MASK }),
+    steps: steps.length > 0 ? [HIDDEN] : [],
+    diffs: [],
+    problem: problem && { message: HIDDEN, position: problem.position },
+    result: { censored: HIDDEN },
+  }));
+  return { ...event, reports };
+}

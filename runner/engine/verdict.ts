@@ -1,0 +1,77 @@
+import type { Performed } from '../modules/perform.ts';
+import { BatonError, InputError, RefusedError, UnreachableError } from '../source/errors.ts';
+import { type Dict, fromJson, type JsonObject } from '../source/value.ts';
+import type { Problem, Report, Status } from './events.ts';
+import type { Turn } from './turn.ts';
+
+/** What one turn came to. Unlike a failure, a change is not told by the status alone. */
+export interface Verdict {
+  fields: JsonObject;
+  changed: boolean;
+  skipped?: boolean;
+  unreachable?: boolean;
+  problem?: Problem | undefined;
+  performed?: Performed;
+}
+
+export const problemOf = ({ message, remedy, position }: BatonError): Problem => ({ message, remedy, position });
+
+export function skipped(reason: string, fields: JsonObject = {}): Verdict {
+  return { fields: { ...fields, skip_reason: reason }, changed: false, skipped: true };
+}
+
+export function fromPerformed(performed: Performed, { task }: Turn): Verdict {
+  const { result = {}, failure, skip, steps } = performed;
+  if (skip !== undefined) return skipped(skip, { msg: skip, ...result });
+  const problem = failure === undefined ? undefined : { message: failure, position: task.position };
+  return { fields: result, changed: steps.length > 0, problem, performed };
+}
+
+/** Throws again what is more than this host's failure: a refusal, or a fault in Baton. */
+export function fromError(error: unknown, { place, task }: Pick<Turn, 'place' | 'task'>): Verdict {
+  const interrupted = place.run.options.signal.aborted && error instanceof Error && error.name === 'AbortError';
+  if (interrupted) return { fields: {}, changed: false, problem: { message: 'Interrupted.', position: task.position } };
+  if (!(error instanceof BatonError) || error instanceof RefusedError || error instanceof EndsRun) throw error;
+  const problem = { ...problemOf(error), position: error.position ?? task.position };
+  return { fields: {}, changed: false, unreachable: error instanceof UnreachableError, problem };
+}
+
+/** Bad input that concerns all the hosts at once. */
+export class EndsRun extends InputError {}
+
+export function statusOf({ changed, skipped, unreachable, problem }: Verdict): Status {
+  if (problem) return unreachable ? 'unreachable' : 'failed';
+  if (skipped) return 'skipped';
+  return changed ? 'changed' : 'ok';
+}
+
+export function resultOf({ fields, changed, skipped, unreachable, problem }: Verdict): JsonObject {
+  const flags = unreachable ? { unreachable } : { failed: problem !== undefined };
+  return { ...(problem && { msg: problem.message }), ...fields, changed, ...flags, ...(skipped && { skipped }) };
+}
+
+/** What `register` stores. */
+export function registered(verdict: Verdict, item?: Dict): Dict {
+  const result = fromJson(resultOf(verdict)) as Dict;
+  for (const stream of ['stdout', 'stderr']) {
+    const text = result.get(stream);
+    if (typeof text !== 'string' || result.has(`${stream}_lines`)) continue;
+    result.set(`${stream}_lines`, text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r\n?|\n/));
+  }
+  for (const [name, value] of item ?? []) result.set(name, value);
+  return result;
+}
+
+export function reportOf(verdict: Verdict, item?: string): Report {
+  const { performed, problem, changed } = verdict;
+  const steps = changed || problem ? (performed?.steps ?? []) : [];
+  return {
+    status: statusOf(verdict),
+    ...(item !== undefined && { item }),
+    steps: steps.map((step) => step.summary),
+    diffs: steps.flatMap((step) => step.diff ?? []),
+    show: performed?.show,
+    problem,
+    result: resultOf(verdict),
+  };
+}

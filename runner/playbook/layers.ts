@@ -1,0 +1,21 @@
+import type { Raw, Scalar } from '../source/value.ts';
+import type { Scope } from '../template/scope.ts';
+
+export interface Layer {
+  get(name: string): Raw | undefined;
+  keys(): Iterable<Scalar>;
+}
+
+/** A scope that looks through its layers, highest precedence first, and copies none of them. */
+export function layered(layers: readonly Layer[]): Scope {
+  return {
+    lookup(name) {
+      for (const layer of layers) {
+        const value = layer.get(name);
+        if (value !== undefined) return value;
+      }
+      return undefined;
+    },
+    names: () => new Set(layers.flatMap((layer) => Array.from(layer.keys(), String))),
+  };
+}

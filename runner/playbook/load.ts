@@ -1,0 +1,92 @@
+import { dirname, normalize, resolve } from 'node:path';
+import { InputError } from '../source/errors.ts';
+import { validate } from '../source/schema.ts';
+import { shippedPath } from '../source/shipped.ts';
+import { didYouMean } from '../source/suggest.ts';
+import type { RawDict } from '../source/value.ts';
+import { loadYaml } from '../source/yaml.ts';
+import { toText } from '../template/index.ts';
+import { withoutCollection } from './action.ts';
+import { at, mappingsIn } from './fields.ts';
+import { resolveEarly } from './includes.ts';
+import { checkKeys, readKeywords } from './keywords.ts';
+import { readPlay } from './play.ts';
+import { kindOf, missingFile, namesIn } from './search.ts';
+import { extendImports, type Site, type Surroundings } from './site.ts';
+import type { Keywords, Play, Playbook } from './tree.ts';
+
+const SHIPPED_NAME = /^playbooks\/([^/]+\.yml)$/;
+
+/** A `playbooks/NAME.yml` that is not on disk is the one that comes with Baton. */
+export function resolvePlaybookPath(path: string): string {
+  const name = SHIPPED_NAME.exec(normalize(path))?.[1];
+  if (name === undefined || kindOf(path)) return path;
+  const shipped = namesIn(shippedPath('playbooks'));
+  if (shipped.includes(name)) return shippedPath('playbooks', name);
+  throw new InputError(`Cannot find ${path}.`, {
+    remedy: didYouMean(name, [...namesIn('playbooks'), ...shipped]) ?? `Baton comes with ${shipped.join(', ')}.`,
+  });
+}
+
+export async function loadPlaybook(path: string, surroundings: Surroundings): Promise<Playbook> {
+  const found = resolvePlaybookPath(path);
+  return { path: found, plays: await loadPlays(found, surroundings, [], [resolve(found)]) };
+}
+
+function newSite(path: string, surroundings: Surroundings, imported: readonly Keywords[]): Site {
+  const play = {
+    ...surroundings,
+    folder: resolve(dirname(path)),
+    vars: [],
+    includedFiles: new Map(),
+    includedRoles: new Map(),
+    pending: [],
+    notified: new Map(),
+    handlerNames: new Set<string>(),
+    handlersKnown: true,
+  };
+  const vars = imported.map((keywords) => keywords.vars);
+  const conditional = imported.some((keywords) => keywords.when.length > 0);
+  return { play, role: undefined, vars, defaults: [], inHandlers: false, conditional, imports: [] };
+}
+
+async function loadPlays(
+  path: string,
+  surroundings: Surroundings,
+  imported: readonly Keywords[],
+  trail: readonly string[],
+): Promise<Play[]> {
+  const entries = loadYaml(path);
+  if (!Array.isArray(entries) || entries.length === 0) {
+    throw new InputError('A playbook must be a list of one or more plays.', {
+      position: { file: path, line: 1, column: 1 },
+      remedy: 'Start each play with "- hosts: PATTERN".',
+    });
+  }
+  validate('playbook', entries);
+
+  const plays: Play[] = [];
+  for (const entry of mappingsIn(entries, 'A play')) {
+    const site = newSite(path, surroundings, imported);
+    const key = Array.from(entry.keys(), String).find((each) => withoutCollection(each) === 'import_playbook');
+    if (key === undefined) {
+      plays.push(await readPlay(entry, site, imported));
+      continue;
+    }
+    const [next, keywords] = readImport(entry, key, site);
+    const longer = extendImports(trail, next, keywords.position);
+    plays.push(...(await loadPlays(next, surroundings, [...imported, keywords], longer)));
+  }
+  return plays;
+}
+
+function readImport(entry: RawDict, key: string, outer: Site): [string, Keywords] {
+  checkKeys(entry, [key, 'name', 'when', 'tags', 'vars'], 'import_playbook');
+  const [keywords, site] = readKeywords(entry, outer);
+  const name = toText(resolveEarly(entry.get(key) ?? null, site));
+  const beside = resolve(site.play.folder, name);
+  const candidates = SHIPPED_NAME.test(name) ? [beside, shippedPath(name)] : [beside];
+  const found = candidates.find((path) => kindOf(path) === 'file');
+  if (found === undefined) throw missingFile(name, candidates, at(entry, key));
+  return [found, keywords];
+}
