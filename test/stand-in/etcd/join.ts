@@ -1,0 +1,47 @@
+import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { log } from '../system/log.ts';
+import { retry } from '../system/wait.ts';
+import { peerUrl } from './client.ts';
+
+const TRY_AGAIN = /too many learner members|unhealthy cluster/;
+
+async function attempt({ dir, node, peer, etcd }, name) {
+  const listed = await retry(
+    1000,
+    async () => JSON.parse(await peer.call('/db/info', { as: 'server' })).members,
+    (message) => log.info(`Waiting to retrieve etcd cluster member list: ${message}`),
+  );
+  const url = peerUrl(node.address);
+  // A member that never started has no name. At this address it is an earlier attempt of ours.
+  const members = listed.map((member) => ({
+    ...member,
+    name: member.name ?? (member.peerURLs[0] === url ? name : ''),
+  }));
+  if (members.some((member) => member.name !== name && member.name.replace(/-[^-]*$/, '') === node.name)) {
+    rmSync(`${dir}/db/etcd/name`);
+    throw new Error('duplicate node name found, please use a unique name for this node');
+  }
+
+  const cluster = members.map((member) => `${member.name}=${member.peerURLs[0]}`);
+  const self = `${name}=${url}`;
+  if (cluster.includes(self)) return cluster;
+  log.info(`Adding member ${self} to etcd cluster [${cluster.join(' ')}]`);
+  const voters = members.filter((member) => !member.isLearner).flatMap((member) => member.clientURLs ?? []);
+  const add = ['member', 'add', name, '--learner', `--peer-urls=${url}`, '--command-timeout=20s', '--write-out=json'];
+  await etcd.etcdctl(voters, add);
+  return [...cluster, self];
+}
+
+/** Adds this server as a learner, and returns the `NAME=URL` of every member. */
+export async function joinCluster(server, name) {
+  for (;;) {
+    try {
+      return await attempt(server, name);
+    } catch (error) {
+      if (!TRY_AGAIN.test(error.message)) throw new Error(`etcd cluster join failed: ${error.message}`);
+      log.info(`Waiting for other members to finish joining etcd cluster: ${error.message}`);
+    }
+    await sleep(1000);
+  }
+}

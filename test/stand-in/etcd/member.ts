@@ -1,0 +1,89 @@
+import { chmodSync } from 'node:fs';
+import { randomHex } from '../config/identity.ts';
+import { embed, extraFlags, toFlags } from '../system/children.ts';
+import { readOrCreate, write } from '../system/files.ts';
+import { log } from '../system/log.ts';
+import { retry } from '../system/wait.ts';
+import { LOCAL_GATEWAY, LOCAL_GRPC, peerUrl } from './client.ts';
+import { joinCluster } from './join.ts';
+import { manageLearners } from './learners.ts';
+
+function memberFlags({ dir, node, settings }) {
+  const tls = `${dir}/tls/etcd`;
+  const clientUrl = `https://${node.address}:2379`;
+  const metricsHosts = ['127.0.0.1', ...(settings['etcd-expose-metrics'] ? [node.address] : [])];
+  return {
+    'advertise-client-urls': clientUrl,
+    'initial-advertise-peer-urls': peerUrl(node.address),
+    'listen-client-urls': [LOCAL_GRPC, clientUrl],
+    'listen-client-http-urls': LOCAL_GATEWAY,
+    'listen-metrics-urls': metricsHosts.map((host) => `http://${host}:2381`),
+    'listen-peer-urls': [peerUrl('127.0.0.1'), peerUrl(node.address)],
+    'cert-file': `${tls}/server-client.crt`,
+    'key-file': `${tls}/server-client.key`,
+    'trusted-ca-file': `${tls}/server-ca.crt`,
+    'client-cert-auth': true,
+    'peer-cert-file': `${tls}/peer-server-client.crt`,
+    'peer-key-file': `${tls}/peer-server-client.key`,
+    'peer-trusted-ca-file': `${tls}/peer-ca.crt`,
+    'peer-client-cert-auth': true,
+    'heartbeat-interval': 500,
+    'election-timeout': 5000,
+    'log-level': 'warn',
+  };
+}
+
+/** Runs etcd. When its member is removed, the server leaves a tombstone and carries on without it. */
+function runEtcd(dataDir, args) {
+  let removed = false;
+  function onLine(line) {
+    if (!line.includes('took too long')) process.stderr.write(`${line}\n`);
+    if (removed || !line.includes('the member has been permanently removed from the cluster')) return;
+    removed = true;
+    write(`${dataDir}/tombstone`, '');
+    log.info('this node has been removed from the cluster please restart k3s to rejoin the cluster');
+  }
+  embed('etcd', [`--data-dir=${dataDir}`, ...args], { onLine, mayExit: () => removed });
+}
+
+async function testMembership(etcd, self) {
+  const { isLearner, leader } = await etcd.status();
+  if (isLearner) throw new Error('this server has not yet been promoted from learner to voting member');
+  if (!leader) throw new Error('etcdserver: no leader');
+  const found = (await etcd.members()).map(({ name = '', peerURLs }) => `${name}=${peerURLs[0]}`);
+  if (!found.includes(self)) {
+    throw new Error(`this server is a not a member of the etcd cluster. Found [${found.join(' ')}], expect: ${self}`);
+  }
+}
+
+/** Founds, joins or resumes, and returns once this server is a voter of a cluster that has a leader. */
+export async function startMember(server) {
+  const { dir, node, etcd, startUp, settings } = server;
+  const dataDir = `${dir}/db/etcd`;
+  const name = readOrCreate(`${dataDir}/name`, () => `${node.name}-${randomHex(4)}`);
+  chmodSync(dataDir, 0o700);
+  const self = `${name}=${peerUrl(node.address)}`;
+  const cluster = startUp === 'join' ? await joinCluster(server, name) : [self];
+  const announcements = {
+    found: 'Starting etcd for new cluster, cluster-reset=false',
+    join: `Starting etcd to join cluster with members [${cluster.join(' ')}]`,
+    resume: 'Starting etcd for existing cluster member',
+  };
+  log.info(announcements[startUp]);
+  const initial = {
+    name,
+    'initial-cluster': cluster,
+    'initial-cluster-state': startUp === 'join' ? 'existing' : 'new',
+  };
+  runEtcd(dataDir, [...toFlags({ ...initial, ...memberFlags(server) }), ...extraFlags(settings['etcd-arg'])]);
+  await retry(
+    100,
+    () => testMembership(etcd, self),
+    (message) => log.info(`Failed to test data store connection: ${message}`),
+  );
+  log.info('etcd data store connection OK');
+  manageLearners(etcd);
+  const { cacert, cert, key } = etcd.files;
+  const flags = { 'etcd-servers': LOCAL_GRPC, 'etcd-cafile': cacert, 'etcd-certfile': cert, 'etcd-keyfile': key };
+  return { memberName: name, flags };
+}

@@ -1,0 +1,23 @@
+import { writeFileSync } from 'node:fs';
+import { runAgent } from './agent/run.ts';
+import { readSettings } from './config/settings.ts';
+import { runSnapshotCommand } from './etcd/snapshot-command.ts';
+import { runServer } from './server/run.ts';
+import { fatal, shutDown } from './system/children.ts';
+import { log, unsupported } from './system/log.ts';
+
+const SERVICES = { server: runServer, agent: runAgent };
+
+async function main([command, ...args]) {
+  if (command === 'etcd-snapshot') return runSnapshotCommand(args);
+  if (!Object.hasOwn(SERVICES, command)) throw unsupported(`the command "${command ?? 'help'}"`);
+
+  process.title = `${process.argv[1]} ${command}`;
+  writeFileSync('/proc/self/comm', `k3s-${command}`);
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => shutDown(0));
+  await SERVICES[command](readSettings(command, args, process.env, log.warning));
+}
+
+// As in k3s, a failure of any part ends the whole process.
+process.on('uncaughtException', (error) => fatal(error.message));
+main(process.argv.slice(2));

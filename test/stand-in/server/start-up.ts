@@ -1,0 +1,14 @@
+/**
+ * What a server becomes, from its disk (`wal`, `tombstone`, `sqlite`), its settings (`clusterInit`, `server`, `token`,
+ * `datastore`) and whether the peer that `server` names gave its CA (`peerAnswers`).
+ */
+export function decideStartUp({ wal, tombstone, sqlite, clusterInit, server, token, datastore, peerAnswers }) {
+  // The WAL excuses a silent peer; only then does the tombstone discard the WAL. Hence a rival with the same CA.
+  if (wal && tombstone) return peerAnswers ? 'join' : 'found';
+  if (wal) return 'resume';
+  if (datastore) return 'external';
+  if (server && token) return peerAnswers ? 'join' : 'peer-required';
+  if (server && clusterInit) return 'token-required';
+  if (clusterInit) return sqlite ? 'migrate' : 'found';
+  return 'sqlite';
+}
