@@ -61,7 +61,10 @@ describe('a host', () => {
     { event: 'a reimage', happen: () => host.reimage(), left: '' },
   ])('keeps its name, address and key through $event', async ({ happen, left }) => {
     await host.sh('touch /etc/mark /run/mark /var/lib/mark');
+    const bootId = () => host.sh('cat /proc/sys/kernel/random/boot_id');
+    const before = await bootId();
     await happen();
+    expect(await bootId()).not.toBe(before);
     expect((await ssh('ops', 'hostname; ls /etc/mark /run/mark /var/lib/mark')).stdout).toBe(`tick\n${left}`);
   });
 });

@@ -29,9 +29,10 @@ ip route replace default via "$gateway"
 mount --bind /proc/sys /proc/sys
 mount --bind /proc/sys/net /proc/sys/net
 mount -o remount,bind,ro /proc/sys
-# The kubelet insists on these values, so it is shown plain files that hold them.
+# Plain files stand in for the boot's identity, and for the values that the kubelet insists on.
 mkdir -p /.lab/sysctl
-for setting in vm/overcommit_memory=1 vm/panic_on_oom=0 kernel/panic=10 kernel/panic_on_oops=1 \
+for setting in kernel/random/boot_id="$(cat /proc/sys/kernel/random/uuid)" \
+  vm/overcommit_memory=1 vm/panic_on_oom=0 kernel/panic=10 kernel/panic_on_oops=1 \
   kernel/keys/root_maxkeys=1000000 kernel/keys/root_maxbytes=25000000; do
   name=${setting%=*}
   echo "${setting#*=}" >"/.lab/sysctl/${name##*/}"
@@ -40,14 +41,14 @@ done
 
 # Mounted again, each hierarchy starts at this host's own group, so kubelets cannot see each other's pods.
 cd /sys/fs
-if [ -e cgroup/cgroup.controllers ]; then
-  umount --recursive cgroup
+hierarchies=$(cut -d : -f 2 /proc/self/cgroup)
+umount --recursive cgroup
+if [ -z "$hierarchies" ]; then
   mount -t cgroup2 cgroup2 cgroup
   set --
 else
-  umount --recursive cgroup
   mount -t tmpfs -o mode=755 tmpfs cgroup
-  for controllers in $(cut -d : -f 2 /proc/self/cgroup); do
+  for controllers in $hierarchies; do
     mount --mkdir -t cgroup -o "$controllers" cgroup "cgroup/${controllers#name=}"
   done
   set -- SYSTEMD_CGROUP_ENABLE_LEGACY_FORCE=1 systemd.unified_cgroup_hierarchy=0 systemd.legacy_systemd_cgroup_controller=1

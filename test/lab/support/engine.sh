@@ -39,10 +39,10 @@ events_logger = "none"
 CONF
 
 podman system service --time 0 "unix://$dir/engine.sock" >"$dir/engine.log" 2>&1 &
-until [ -S "$dir/engine.sock" ]; do
-  kill -0 $! 2>/dev/null || { cat "$dir/engine.log" >&2; exit 1; }
-  sleep 0.02
-done
+if ! timeout 30 sh -c 'until [ -S "$0" ]; do sleep 0.02; done' "$dir/engine.sock"; then
+  cat "$dir/engine.log" >&2
+  exit 1
+fi
 echo "$outer_pid"
 
 read -r _ || true

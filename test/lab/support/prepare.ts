@@ -82,10 +82,10 @@ function buildImage(engine: Prepared['engine']) {
   // Podman gets a store for this image alone, which every lab then reads and none writes.
   const importer = {
     podman:
-      'unshare --mount podman --root "$1/store" --runroot "$run" --tmpdir "$run" --storage-driver overlay --events-backend none',
-    docker: 'docker',
+      'unshare --mount podman --root "$1/store" --runroot "$run" --tmpdir "$run" --network-config-dir "$run" --storage-driver overlay --events-backend none import --quiet',
+    docker: 'docker import',
   }[engine];
-  const script = `run=$(mktemp -d); sh "$2" | ${importer} import - "$3" >/dev/null; rm -rf "$run"`;
+  const script = `run=$(mktemp -d); sh "$2" | ${importer} - "$3" >/dev/null; rm -rf "$run"`;
   const folder = fillOnce(`${engine}-${recipe}`, 'building the host image', script, sources[0], image);
   return { image, store: join(folder, 'store') };
 }
