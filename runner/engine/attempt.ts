@@ -11,8 +11,10 @@ import { fromError, fromPerformed, registered, skipped, type Verdict } from './v
 const DEFAULT_RETRIES = 3;
 const DEFAULT_DELAY_SECONDS = 5;
 
-export const pause = (seconds: number, { place }: Turn) =>
-  setTimeout(seconds * 1000, undefined, { signal: place.run.options.signal });
+export async function pause(seconds: number, { place }: Turn): Promise<void> {
+  await setTimeout(seconds * 1000, undefined, { signal: place.run.options.signal });
+  if (place.run.ending) throw new TaskError('The run was stopped.');
+}
 
 const quoted = (conditions: readonly Condition[]) => conditions.map(({ test }) => written(test)).join(' and ');
 

@@ -22,10 +22,7 @@ export class LookAhead<Probe> {
     const turn = this.loop[index] as Turn;
     const early = this.probes.get(index);
     this.probes.delete(index);
-    if (early) {
-      await early.probe.catch(() => {});
-      return early.valid() ? early.probe : this.probe(turn);
-    }
+    if (early) return early.valid() ? early.probe : this.probe(turn);
 
     const own = this.probe(turn);
     const coming = this.loop.slice(index + 1, index + this.width);

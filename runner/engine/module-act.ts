@@ -41,7 +41,7 @@ function remember(turn: Turn, { facts, variables }: Performed): void {
 export function moduleAct(task: ModuleTask, definition: Module, run: Run): Act {
   const module = heedingStop(definition, run);
   const probe = async (turn: Turn): Promise<[Prepared, TaskContext]> => {
-    const args = completeArguments(task.args, turn.scope);
+    const args = completeArguments(task.args, turn.scope, module.unresolved);
     const context = taskContext(turn, args.written);
     return [
       await prepare(module, resolveArguments(args, task.action, turn.scope, module.unresolved), context),

@@ -1,13 +1,12 @@
 import { oneOrMany } from '../playbook/fields.ts';
+import { unknownHandler } from '../playbook/play.ts';
 import type { Task } from '../playbook/tree.ts';
-import { InputError } from '../source/errors.ts';
-import { didYouMean } from '../source/suggest.ts';
 import { Template } from '../source/value.ts';
 import { toText } from '../template/index.ts';
 import type { Frame } from './frame.ts';
 import { scopeOf } from './scope.ts';
 import { entryOf } from './state.ts';
-import { audienceOf, type Turn } from './turn.ts';
+import type { Turn } from './turn.ts';
 import { labelOf, settingOf } from './values.ts';
 
 function describe(handler: Task, frame: Frame, { place, host }: Turn) {
@@ -33,11 +32,8 @@ export function notify(turn: Turn): void {
     const found = [...distinct.values(), ...(named ? [named.handler] : [])];
     if (found.length === 0) {
       const known = handlers.flatMap(({ names, topics }) => [...names, ...topics]);
-      throw new InputError(`No handler is named "${name}" or listens to it.`, { remedy: didYouMean(name, known) });
+      throw unknownHandler(name, known, turn.task.position);
     }
-    for (const handler of found) {
-      const hosts = entryOf(roster.notified, handler, () => new Set());
-      for (const host of audienceOf(turn)) hosts.add(host);
-    }
+    for (const handler of found) entryOf(roster.notified, handler, () => new Set()).add(turn.host);
   }
 }

@@ -111,12 +111,20 @@ export function checkArguments(args: Arguments, action: string, unresolved: Unre
 }
 
 /** The written options together with those that templates yield, not yet evaluated. */
-export function completeArguments(args: Arguments, scope: Scope): Arguments {
+export function completeArguments(args: Arguments, scope: Scope, unresolved: Unresolved = []): Arguments {
   if (args.computed.length === 0) return args;
   const yielded = args.computed.map((template) => {
     const options = resolve(template, scope);
-    if (options instanceof Map) return options;
-    throw new InputError('This template must yield a mapping of options.', { position: template.position });
+    const { position } = template;
+    if (!(options instanceof Map)) throw new InputError('This template must yield a mapping of options.', { position });
+    // The module would evaluate these, and they may be text from a host.
+    const evaluated = (key: string) =>
+      trusted(key) instanceof Template || (unresolved !== 'all' && unresolved.includes(key));
+    if (!Array.from(options.keys(), String).some(evaluated)) return options;
+    throw new InputError('An option that is evaluated cannot come from a template.', {
+      position,
+      remedy: 'Write the options out as a mapping.',
+    });
   });
   return { written: merge([...yielded, args.written], at(args.written)), computed: [] };
 }
@@ -128,7 +136,7 @@ export function resolveArguments(
   unresolved: Unresolved = [],
 ): JsonObject {
   if (unresolved === 'all') return {};
-  const complete = completeArguments(args, scope);
+  const complete = completeArguments(args, scope, unresolved);
   const options = resolve(withoutOptions(complete, unresolved), scope) as RawDict;
   return normaliseBeside(merge([options], at(args.written)), complete, action, unresolved);
 }

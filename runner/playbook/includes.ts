@@ -8,13 +8,14 @@ import type { Scope } from '../template/scope.ts';
 import { resolveArguments, withoutOptions } from './arguments.ts';
 import { dictAt, holdsTemplate } from './fields.ts';
 import { findRole } from './find-role.ts';
-import { checkKeys, readKeywords, SHARED_KEYWORDS } from './keywords.ts';
+import { checkKeys, checkVariables, readKeywords, SHARED_KEYWORDS } from './keywords.ts';
 import { layered } from './layers.ts';
 import { loadRole, useRole } from './roles.ts';
-import { expandHome, kindOf, missingFile } from './search.ts';
-import { excuse, importing, type Site } from './site.ts';
+import { expandHome, findFile, kindOf, missingFile, searchPath } from './search.ts';
+import { excuse, importing, MissingError, type Site } from './site.ts';
 import { loadTasks } from './tasks.ts';
 import type { Arguments, Include, Keywords, Node, Target } from './tree.ts';
+import { loadVarsFile } from './vars-file.ts';
 
 /** Imports are read before any host is known, so their names see only the variables written around them. */
 function early<T>(site: Site, evaluate: (scope: Scope) => T): T {
@@ -64,11 +65,12 @@ function cached<T>(cache: Map<string, T>, parts: unknown[], load: () => T): T {
 }
 
 async function loadIncluded(target: Target, from: Site, position: Position): Promise<Node[]> {
-  const { play, role, inHandlers, conditional } = from;
-  const site = { ...from, imports: [] };
+  const { play, role, conditional } = from;
+  // What a handler includes are ordinary tasks.
+  const site = { ...from, imports: [], inHandlers: false };
   if (target.file !== undefined) {
-    const path = findTasks(target.file, site, position);
-    return cached(play.includedFiles, [path, role?.path, inHandlers, conditional], () => loadTasks(path, site));
+    const path = findTasks(target.file, from, position);
+    return cached(play.includedFiles, [path, role?.path, conditional], () => loadTasks(path, site));
   }
   const folder = findRole(target.name ?? '', site, position);
   const loading = cached(play.includedRoles, [folder, target, conditional], () =>
@@ -99,7 +101,7 @@ export function prepareInclude(
   const args = { ...all, written: withoutOptions(all, ['apply']) };
   const load = (target: Target) => loadIncluded(target, site, position);
   if (holdsTemplate([args.written, ...args.computed])) {
-    site.play.handlersKnown &&= action === 'include_tasks' && !site.inHandlers;
+    site.play.handlersKnown = false;
   } else {
     const target = resolveArguments(args, action, layered([]));
     site.play.pending.push(() =>
@@ -110,4 +112,17 @@ export function prepareInclude(
     );
   }
   return { args, apply, load };
+}
+
+/** An earlier task may write the file, or an including role may hold it, so a missing one is only a warning. */
+export function checkIncludedVars(args: Arguments, site: Site, position: Position): void {
+  const name = args.written.get('file');
+  if (typeof name !== 'string') return;
+  const folders = searchPath(site.role ? [site.role] : [], position, site.play.folder);
+  try {
+    checkVariables(loadVarsFile(findFile(folders, 'vars', name, position)), site);
+  } catch (error) {
+    if (!(error instanceof MissingError)) throw error;
+    site.play.say('warning', `${error.message} The task fails unless it is there by then.`, position);
+  }
 }

@@ -105,7 +105,7 @@ export function readKeywords(dict: RawDict, outer: Site): [Keywords, Site] {
     excuse(error, site, keywords.position);
   }
   for (const name of oneOrMany(settings.notify)) {
-    if (typeof name === 'string') site.play.notified.set(name, at(dict, 'notify'));
+    if (typeof name === 'string') site.play.notifications.push({ name, position: at(dict, 'notify'), site });
   }
   return [keywords, site];
 }

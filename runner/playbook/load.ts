@@ -41,7 +41,7 @@ function newSite(path: string, surroundings: Surroundings, imported: readonly Ke
     includedFiles: new Map(),
     includedRoles: new Map(),
     pending: [],
-    notified: new Map(),
+    notifications: [],
     handlerNames: new Set<string>(),
     handlersKnown: true,
   };

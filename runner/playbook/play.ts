@@ -1,4 +1,4 @@
-import { InputError } from '../source/errors.ts';
+import { InputError, type Position } from '../source/errors.ts';
 import { markOrigin } from '../source/positions.ts';
 import { didYouMean } from '../source/suggest.ts';
 import { type Raw, type RawDict, Template } from '../source/value.ts';
@@ -6,7 +6,7 @@ import { checkSyntax, toBoolean, UnsupportedError } from '../template/index.ts';
 import { at, holdsTemplate, listAt, oneOrMany, textAt, written } from './fields.ts';
 import { checkKeys, checkVariables, readKeywords, SHARED_KEYWORDS } from './keywords.ts';
 import { readRoleEntries } from './roles.ts';
-import type { PlayLoading, Site } from './site.ts';
+import { excuse, MissingError, type PlayLoading, type Site } from './site.ts';
 import { readTask, readTasks } from './tasks.ts';
 import type { Keywords, Play, Task } from './tree.ts';
 import { findVarsFile, loadVarsFile } from './vars-file.ts';
@@ -44,13 +44,16 @@ async function readGathering(dict: RawDict, site: Site): Promise<Task | undefine
   return (await readTask(task, site)) as Task;
 }
 
-function checkNotifications({ notified, handlerNames, handlersKnown }: PlayLoading): void {
-  for (const [name, position] of handlersKnown ? notified : []) {
-    if (handlerNames.has(name)) continue;
-    throw new InputError(`No handler is named "${name}" or listens to it.`, {
-      position,
-      remedy: didYouMean(name, handlerNames) ?? "Add it to the play's or the role's handlers.",
-    });
+export function unknownHandler(name: string, known: Iterable<string>, position: Position): MissingError {
+  return new MissingError(`No handler is named "${name}" or listens to it.`, {
+    position,
+    remedy: didYouMean(name, known) ?? "Add it to the play's or the role's handlers.",
+  });
+}
+
+function checkNotifications({ notifications, handlerNames, handlersKnown }: PlayLoading): void {
+  for (const { name, position, site } of handlersKnown ? notifications : []) {
+    if (!handlerNames.has(name)) excuse(unknownHandler(name, handlerNames, position), site, position);
   }
 }
 

@@ -21,9 +21,9 @@ export interface PlayLoading extends Surroundings {
   includedRoles: Map<string, Promise<Role>>;
   /** Includes with literal names, which load after their parent so that a file may include itself. */
   pending: (() => Promise<unknown>)[];
-  notified: Map<string, Position>;
+  notifications: { name: string; position: Position; site: Site }[];
   handlerNames: Set<string>;
-  /** False once a template hides a handler's name, or a role that may have handlers. */
+  /** False once a template hides a handler's name, or a file that may bring handlers. */
   handlersKnown: boolean;
 }
 
@@ -41,7 +41,7 @@ export interface Site {
   imports: string[];
 }
 
-/** A file, role or module that is not there. */
+/** A file, role, handler or module that is not there. */
 export class MissingError extends InputError {}
 
 /** Behind a condition, what Baton lacks is only a warning until it is reached. Any other error is thrown again. */

@@ -3,10 +3,10 @@ import { validate } from '../source/schema.ts';
 import { type Raw, type RawDict, Template } from '../source/value.ts';
 import { loadYaml } from '../source/yaml.ts';
 import { checkSyntax } from '../template/index.ts';
-import { type Call, findCall, identify, TASK_KEYWORDS } from './action.ts';
+import { type Call, findCall, identify, TASK_KEYWORDS, withoutCollection } from './action.ts';
 import { checkArguments, readArguments, resolveArguments } from './arguments.ts';
 import { at, holdsTemplate, listAt, mappingsIn, oneOrMany, textAt } from './fields.ts';
-import { loadImport, prepareInclude } from './includes.ts';
+import { checkIncludedVars, loadImport, prepareInclude } from './includes.ts';
 import { checkConditions, checkKeys, readConditions, readKeywords, SHARED_KEYWORDS } from './keywords.ts';
 import { layered } from './layers.ts';
 import { checkLoop, loopKeys, readLoop } from './loop.ts';
@@ -44,6 +44,12 @@ export async function readTasks(tasks: Raw[], site: Site): Promise<Node[]> {
 
 async function readBlock(dict: RawDict, outer: Site): Promise<Node> {
   checkKeys(dict, BLOCK_KEYWORDS, 'a block', 'Put it on the tasks inside, or move them to a file and include that.');
+  if (outer.inHandlers && (dict.has('rescue') || dict.has('always'))) {
+    throw new InputError('A block of handlers cannot have "rescue" or "always".', {
+      position: at(dict),
+      remedy: 'Move the block to a file, and make the handler an include_tasks.',
+    });
+  }
   const [keywords, site] = readKeywords(dict, outer);
   return {
     ...keywords,
@@ -59,7 +65,7 @@ export async function readTask(dict: RawDict, outer: Site): Promise<Node> {
   const [keywords, site] = readKeywords(dict, outer);
   if (call.key === 'local_action') keywords.settings.delegate_to = 'localhost';
   const common = readCommon(dict, keywords, call);
-  if (site.inHandlers) noteHandler(common, site);
+  if (site.inHandlers && !withoutCollection(call.name).startsWith('import_')) noteHandler(common, site);
   try {
     return await readAction(dict, call, { ...common, action: identify(call, site.play) }, site);
   } catch (error) {
@@ -126,6 +132,7 @@ async function readAction(dict: RawDict, call: Call, task: Common, site: Site): 
       allow([...TASK_KEYWORDS, ...loopKeys(dict)], 'this task');
       const module = await site.play.catalogue[action]?.();
       checkArguments(args, action, module?.unresolved);
+      if (!module) checkIncludedVars(args, site, call.position);
       return { ...task, kind: module ? 'module' : 'vars', args };
     }
   }
