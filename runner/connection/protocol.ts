@@ -27,7 +27,7 @@ export function randomToken(): string {
 export function prelude(token: string): Script {
   return sh`
 _baton_dir=\${TMPDIR:-/tmp}/.baton-${randomToken()}
-_baton_say() { printf '\000%s\n' ${token}"$1"; }
+_baton_say() { printf '\000%s\n' ${token}"$1" || exit 1; }
 _baton_fail() { _baton_say unwritable; exit 1; }
 _baton_home() { [ -O "$_baton_dir" ] && [ ! -h "$_baton_dir" ] || mkdir -m 700 "$_baton_dir" || _baton_fail; }
 _baton_put() { _baton_home; printf -- "$2" >"$_baton_dir/$1.in" || _baton_fail; }

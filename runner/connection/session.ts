@@ -35,6 +35,10 @@ export class Session implements Shell {
   failure: BatonError | undefined;
   private channel: Channel | undefined;
   private remote: RemoteShell | undefined;
+  private markReady = () => {};
+  private readonly ready = new Promise<void>((resolve) => {
+    this.markReady = resolve;
+  });
   private lastId = 0;
   /** Sent and not yet answered, oldest first. */
   private readonly jobs: Job[] = [];
@@ -68,6 +72,8 @@ export class Session implements Shell {
 
   /** Stops a command that is still running, and gives the shell a moment to remove its files. */
   async close(): Promise<void> {
+    // What was sent along with the prelude may be running already, and stopping it takes the shell's process id.
+    if (this.jobs.length > 0 && !this.remote) await settlesWithin(EXIT_SECONDS, this.ready);
     const running = this.jobs[0];
     if (running && !running.uploading) this.stop(running, true);
     this.rejectAll(errors.shellEnded(this.host, 'the connection was closed'));
@@ -149,6 +155,7 @@ export class Session implements Shell {
     if (kind === 'ready') {
       this.remote = { pid: value, folder: rest.join(' ') };
       this.printed = '';
+      this.markReady();
       this.timeNextJob();
     } else if (kind === 'send' || kind === 'stored') this.proceed();
     else if (kind === 'unwritable') this.explainEnd = () => errors.unwritable(this.host, this.lastWords());
@@ -206,6 +213,7 @@ export class Session implements Shell {
     this.failure ??= error;
     clearTimeout(this.deadline);
     for (const job of this.jobs.splice(0)) job.reject(this.failure);
+    this.markReady();
     this.proceed();
   }
 

@@ -50,7 +50,10 @@ export class Credentials {
     const outcome = hungUp ? 'too many keys were refused' : 'permission denied';
     return new UnreachableError(
       `Cannot log in to ${label} as ${settings.user}: ${[outcome, tried, ...this.notes].join('; ')}.`,
-      { remedy: 'Check the user (-u, ansible_user) and name its key (--private-key, ansible_ssh_private_key_file).' },
+      {
+        remedy:
+          'Check the user (-u, ansible_user) and name its key (--private-key, ansible_ssh_private_key_file). Certificates and FIDO keys cannot be used, even through an agent.',
+      },
     );
   }
 

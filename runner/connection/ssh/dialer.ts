@@ -19,6 +19,7 @@ const HANDSHAKES = 32;
 const HANDSHAKES_PER_SERVER = 8;
 const RETRIES_WHEN_TURNED_AWAY = 2;
 const MOST_JUMPS = 8;
+const SHELL_SYNTAX = /[\s'"`$;&<>|(){}]/;
 
 interface Call extends Pick<Login, 'password' | 'timeoutSeconds'> {
   destination: Destination;
@@ -91,13 +92,18 @@ export class Dialer {
     const [files] = await Promise.all([Promise.all(reading), hostKeys.load()]);
     const unlock = (file: KeyFile) => file.unlock(this.terminal, this.closing.signal);
     const credentials = new Credentials(settings, files, password, this.terminal.canAsk(settings) ? unlock : undefined);
-    const timeoutSeconds = call.timeoutSeconds ?? settings.number('ConnectTimeout') ?? CONNECT_SECONDS;
+    const timeoutSeconds = call.timeoutSeconds || settings.number('ConnectTimeout') || CONNECT_SECONDS;
     return { label, settings, hostKeys, credentials, timeoutSeconds, openWire };
   }
 
   private async route(call: Call): Promise<Target['openWire']> {
     const { destination, settings } = call;
     const command = settings.get('ProxyCommand');
+    if (command && SHELL_SYNTAX.test(settings.expand('%h%k%n%r'))) {
+      throw new UnreachableError(`The address or user of ${destination.label} would be shell code in ProxyCommand.`, {
+        remedy: 'Correct ansible_host or ansible_user.',
+      });
+    }
     if (command) return async () => proxyWire(settings.expand(command));
     const chain = settings.get('ProxyJump');
     if (!chain) return async () => directWire(settings);

@@ -105,7 +105,7 @@ export function handshake(target: Target, signal: AbortSignal): Promise<SshLink>
       client.connect({
         sock: wire.stream,
         username: settings.user,
-        agent: settings.agentSocket,
+        agent: settings.forwardedSocket,
         algorithms,
         hostVerifier,
         authHandler,

@@ -29,6 +29,8 @@ function rsaBits(key: Buffer): number | undefined {
 export class HostKeys {
   private readonly name: string;
   private entries: KnownKey[] = [];
+  /** Off port 22, ssh also trusts a key that is listed without the port. */
+  private portless: KnownKey[] = [];
   private accepted: Buffer | undefined;
 
   constructor(
@@ -42,12 +44,15 @@ export class HostKeys {
 
   async load(): Promise<void> {
     const files = ['UserKnownHostsFile', 'GlobalKnownHostsFile'].flatMap((option) => this.settings.files(option));
-    const found = await Promise.all(files.map(async (file) => findKeys(file, await this.read(file), this.name)));
-    this.entries = found.flat();
+    const texts = await Promise.all(files.map(async (file) => ({ file, text: await this.read(file) })));
+    const find = (name: string) => texts.flatMap(({ file, text }) => findKeys(file, text, name));
+    const [, bareName] = /^\[(.*)\]:\d+$/.exec(this.name) ?? [];
+    this.entries = find(this.name);
+    this.portless = bareName && this.entries.every(({ marker }) => marker) ? find(bareName) : [];
   }
 
   order(algorithms: readonly string[]): string[] {
-    return knownTypesFirst(algorithms, this.entries);
+    return knownTypesFirst(algorithms, [...this.entries, ...this.portless]);
   }
 
   /** Throws unless the key is to be trusted. */
@@ -57,7 +62,7 @@ export class HostKeys {
     if ((rsaBits(key) ?? Infinity) < (this.settings.number('RequiredRSASize') ?? 1024)) {
       throw new UnreachableError(`${subject} is shorter than RequiredRSASize.`, { remedy: 'Give it a new key.' });
     }
-    const verdict = judge(this.entries, key);
+    const verdict = judge([...this.entries, ...this.portless.filter((entry) => entry.key.equals(key))], key);
     if (verdict.kind === 'known') return;
     if (verdict.kind !== 'unknown') {
       const { file, line } = verdict.entry;

@@ -9,6 +9,10 @@ export function expandHome(path: string): string {
   return path.replace(/^~(?=\/|$)/, homedir);
 }
 
+function socketPath(value: string): string | undefined {
+  return /^(\$|SSH_AUTH_SOCK$)/.test(value) ? process.env[value.replace('$', '')] : value;
+}
+
 /** The output of `ssh -G`: every option of one destination, by its name in ssh_config. */
 export class Settings {
   private readonly values = new Map<string, string[]>();
@@ -72,8 +76,13 @@ export class Settings {
 
   get agentSocket(): string | undefined {
     const [socket = 'SSH_AUTH_SOCK'] = this.all('IdentityAgent');
-    if (socket === 'none') return undefined;
-    return /^(\$|SSH_AUTH_SOCK$)/.test(socket) ? process.env[socket.replace('$', '')] : socket;
+    return socket === 'none' ? undefined : socketPath(socket);
+  }
+
+  /** ForwardAgent may name another agent than the one used to log in. */
+  get forwardedSocket(): string | undefined {
+    const socket = this.get('ForwardAgent');
+    return socket === 'yes' ? this.agentSocket : socket && socketPath(socket);
   }
 
   /** Fills in the %h tokens that `ssh -G` leaves in IdentityFile and ProxyCommand. */

@@ -26,7 +26,7 @@ export class SshLink implements Link {
     private readonly wire: Wire,
   ) {
     this.user = settings.user;
-    this.forwardAgent = Boolean(settings.get('ForwardAgent'));
+    this.forwardAgent = Boolean(settings.forwardedSocket);
     // Any byte is a sign of life. ssh2 counts only answers to its pings, and those queue behind a slow upload.
     const seconds = keepaliveSeconds(settings) * ((settings.number('ServerAliveCountMax') ?? 3) + 1);
     this.silence = after(seconds, () => this.lose(`it was silent for ${seconds} s`));

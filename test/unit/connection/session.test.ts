@@ -186,6 +186,14 @@ test('closing ends a running command, starts no queued one and leaves no folder'
   await expect(run('true')).rejects.toThrow(UnreachableError);
 });
 
+test('closing ends a command that was sent before the shell had answered', async () => {
+  const failed = run('sleep 600; true').catch((error) => error);
+  await new Promise(setImmediate);
+  await connections.close();
+  expect(await failed).toBeInstanceOf(TaskError);
+  await vi.waitFor(() => expect(sessionFolders()).toEqual([]), 10_000);
+});
+
 test('becoming the login user shares its shell, and a reset starts another', async () => {
   const pid = await output('echo $$');
   const same = await connections.shell(login, { user: localLink().user }).run({ script: sh`echo $$` });

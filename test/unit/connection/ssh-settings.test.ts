@@ -33,6 +33,14 @@ test.each([
   expect((await read(`-o 'UserKnownHostsFile ${value}'`)).files('UserKnownHostsFile')).toEqual(files);
 });
 
+test.each([
+  { value: 'no', socket: undefined },
+  { value: 'yes', socket: '/login' },
+  { value: '/other', socket: '/other' },
+])('ForwardAgent $value forwards $socket', async ({ value, socket }) => {
+  expect((await read(`-o IdentityAgent=/login -o ForwardAgent=${value}`)).forwardedSocket).toBe(socket);
+});
+
 test('the last jump host is reached through the others, without the options of the target', async () => {
   const settings = await readSettings(jumpHostOf('a,b:2,me@[::1]:3', destinationOf(login('-o HostKeyAlias=x'))));
   expect([settings.user, settings.hostName, settings.port]).toEqual(['me', '::1', 3]);
@@ -44,6 +52,7 @@ test.each([
   { given: 'StrictHostKeyChecking=no', message: /one of the SSH arguments is not an option/ },
   { given: '-o RevokedHostKeys=/etc/revoked', message: /use RevokedHostKeys: not supported/ },
   { given: '-o KnownHostsCommand=/bin/true', message: /use KnownHostsCommand: not supported/ },
+  { given: `-o 'HostKeyAlias=$(true)'`, message: /would be shell code in ProxyCommand/ },
   { given: '-o Ciphers=3des-cbc', message: /supports none of the Ciphers/ },
   { given: '', message: /Cannot connect to web .*ProxyCommand said: no way to web/ },
 ])('"$given" is an error that says why', async ({ given, message }) => {
