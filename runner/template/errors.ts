@@ -1,5 +1,4 @@
 import { InputError, type Position } from '../source/errors.ts';
-import { suggest } from '../source/suggest.ts';
 
 /** A template used a variable, key or item that does not exist. */
 export class UndefinedError extends InputError {}
@@ -10,11 +9,6 @@ export class UnsupportedError extends InputError {}
 /** Messages name types and never quote values, which may be secrets. */
 export function fail(message: string, remedy = 'Correct the template or the values that it reads.'): never {
   throw new InputError(message, { remedy });
-}
-
-export function didYouMean(word: string, candidates: Iterable<string>): string {
-  const nearest = suggest(word, [...candidates]);
-  return nearest === undefined ? '' : `Did you mean '${nearest}'? `;
 }
 
 /** Gives an error the position, unless a template further in has already given its own. */

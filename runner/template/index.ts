@@ -81,7 +81,11 @@ export function checkCondition(condition: Raw, position?: Position): void {
 /** Renders a template file: with Handlebars if its name ends in `.hbs`, otherwise with Jinja. */
 export async function renderFile(path: string, scope: Scope): Promise<string> {
   const evaluation = new Evaluation(scope);
-  return at({ file: path, line: 1, column: 1 }, () => evaluation.renderFile(path));
+  const handlebars = path.endsWith('.hbs') ? await import('./handlebars/render.ts') : undefined;
+  return at(
+    { file: path, line: 1, column: 1 },
+    () => handlebars?.renderHandlebars(path, evaluation) ?? evaluation.renderFile(path),
+  );
 }
 
 /** A condition as a constant, the text of an expression, or a template that is one `{{ }}`. */

@@ -1,4 +1,6 @@
+import { randomInt } from 'node:crypto';
 import type { Value } from '../../source/value.ts';
+import { fail, UnsupportedError } from '../errors.ts';
 import { checkLimit } from '../limits.ts';
 import { getPath } from '../python/access.ts';
 import { calculate } from '../python/arithmetic.ts';
@@ -55,7 +57,7 @@ function setOperation(combine: (left: Value[], right: Value[]) => Value[]) {
   return define({ value: list, other: list }, ({ value, other }) => distinct(combine(value, other)));
 }
 
-const without = (left: Value[], right: Value[]) => left.filter((item) => !contains(right, item));
+export const without = (left: Value[], right: Value[]) => left.filter((item) => !contains(right, item));
 const length = unary(list, (items) => BigInt(items.length));
 
 export const listFilters: Table = {
@@ -95,6 +97,19 @@ export const listFilters: Table = {
   flatten: define({ value: list, levels: nullable(integer), skip_nulls: optional(flag, true) }, (args) => {
     return flatten(args.value, args.levels ?? Number.POSITIVE_INFINITY, args.skip_nulls);
   }),
+  random: define(
+    { end: any, start: optional(integer, 0), step: optional(integer, 1), seed: nullable(any) },
+    ({ end, start, step, seed }) => {
+      if (seed !== undefined) {
+        throw new UnsupportedError("Baton does not support the 'seed' of the random filter.", {
+          remedy: "For a stable number below 60, write (inventory_hostname | hash('sha1') | int(base=16)) % 60.",
+        });
+      }
+      const count = typeof end === 'bigint' ? Math.ceil((Number(end) - start) / step) : toList(end).length;
+      if (!(count > 0 && count < 2 ** 48)) fail('The random filter needs between 1 and 2 ** 48 values to choose from.');
+      return typeof end === 'bigint' ? BigInt(start + step * randomInt(count)) : itemAt(toList(end), randomInt(count));
+    },
+  ),
   zip: define({ value: list, others: rest }, ({ value, others }) => {
     const lists = [value, ...others.map(toList)];
     const length = Math.min(...lists.map((items) => items.length));

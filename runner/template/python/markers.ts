@@ -1,5 +1,6 @@
+import { didYouMean } from '../../source/suggest.ts';
 import { LazyDict, type Value } from '../../source/value.ts';
-import { didYouMean, UndefinedError } from '../errors.ts';
+import { UndefinedError } from '../errors.ts';
 
 /**
  * Something that only a running template holds. It is a `Value` so that it can sit in lists and mappings, but it is
@@ -27,7 +28,7 @@ export class Undefined extends Marker {
 
   static named(subject: string, name = '', candidates: () => Iterable<string> = () => []): Undefined {
     return new Undefined(() => {
-      const remedy = `${didYouMean(name, candidates())}Set it, or give a fallback with the default filter.`;
+      const remedy = didYouMean(name, candidates()) ?? 'Set it, or give a fallback with the default filter.';
       return new UndefinedError(`${subject} is undefined.`, { remedy });
     });
   }
