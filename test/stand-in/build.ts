@@ -1,13 +1,12 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { sha256 } from './config/token.ts';
 import { ADMIN_KUBECONFIG, CONTAINERD_SOCKET, tool } from './system/paths.ts';
-
-const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 
 /** The shell runs this and never gets past it; to Node it is a string and a comment. So `kubectl` starts no Node. */
 function shellDispatch(version) {

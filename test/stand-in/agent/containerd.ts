@@ -75,7 +75,11 @@ export async function startContainerd(settings, cluster) {
     env: { PATH: `${unpackShim(settings['data-dir'])}:${BUNDLE}/bin:${process.env.PATH}` },
     onLine: (line) => appendFileSync(logFile, `${line}\n`),
   });
-  await retry(100, () => once(connect(CONTAINERD_SOCKET).end(), 'connect'));
+  await retry(100, async () => {
+    const socket = connect(CONTAINERD_SOCKET);
+    await once(socket, 'connect');
+    socket.destroy();
+  });
   log.info('containerd is now running');
   await importImages(dir);
 }
