@@ -16,7 +16,10 @@ export interface Step {
   diff?: Diff | undefined;
 }
 
-export interface ShellStep extends Step, Request {}
+export interface ShellStep extends Step, Request {
+  /** The exit code by which the script says that it wrote nothing, as the probe is out of date. The task starts again. */
+  staleStatus?: number | undefined;
+}
 
 export interface Outcome {
   /** The fields that `register` stores, beside `changed`, `failed` and `skipped`. */
@@ -31,6 +34,11 @@ export interface Outcome {
   facts?: JsonObject;
   /** Set on the host, at the precedence of `set_fact`. */
   variables?: Dict;
+  /**
+   * From `conclude` or `apply`: the work turned out to change nothing, as a wait does. `perform` leaves such steps out
+   * of what it returns, so a task has changed exactly when it has steps.
+   */
+  unchanged?: boolean;
 }
 
 /** No steps means that nothing changes. */
@@ -110,7 +118,7 @@ export interface ShellModule<Args, State> extends Behaviour<Args, State, ShellSt
 
 /** A module that carries out its own kind of step, such as one that waits or that acts through another host. */
 export interface ActingModule<Args, State, S extends Step> extends Behaviour<Args, State, S> {
-  apply(step: S, task: TaskContext): Promise<void>;
+  apply(step: S, task: TaskContext): Promise<void> | Promise<Outcome>;
 }
 
 export type Module = ShellModule<never, unknown> | ActingModule<never, unknown, Step>;

@@ -1,0 +1,33 @@
+import { quote, Script } from '../connection/script.ts';
+
+const HOME = /^~(?:[A-Za-z_][\w.-]*)?(?:\/|$)/;
+const VARIABLE = /(\$[A-Za-z_]\w*|\$\{[A-Za-z_]\w*\})/;
+const WILDCARD = /([*?]|\[!?[\w.-]+\])/;
+
+/** Splits at a pattern with one group, and renders the matches and the text between them each in its own way. */
+function splice(text: string, pattern: RegExp, match: (part: string) => string, rest: (part: string) => string) {
+  return text
+    .split(pattern)
+    .map((part, index) => (index % 2 ? match(part) : part && rest(part)))
+    .join('');
+}
+
+/** printenv sees the environment alone, and so none of the variables of the script around it. */
+function fromEnvironment(reference: string): string {
+  return `"$(printenv ${reference.replace(/\W/g, '')} || printf %s ${quote(reference)})"`;
+}
+
+function expand(text: string, literal: (part: string) => string): Script {
+  const home = HOME.exec(text)?.[0] ?? '';
+  return new Script(home + splice(text.slice(home.length), VARIABLE, fromEnvironment, literal) || "''");
+}
+
+/** One word in which the host expands `~`, `~user` and the `$VARIABLES` that are set, as Ansible does, and nothing else. */
+export function expanded(text: string): Script {
+  return expand(text, quote);
+}
+
+/** As `expanded`, and `*`, `?` and `[a-z]` match file names. */
+export function globbed(text: string): Script {
+  return expand(text, (part) => splice(part, WILDCARD, (wildcard) => wildcard, quote));
+}
