@@ -5,9 +5,16 @@ import type { Module } from './module.ts';
 export const catalogue: Record<string, () => Promise<Module>> = {
   assert: async () => (await import('./assert.ts')).assert,
   command: async () => (await import('./command.ts')).command,
+  copy: async () => (await import('./copy.ts')).copy,
   debug: async () => (await import('./debug.ts')).debug,
   fail: async () => (await import('./fail.ts')).fail,
+  file: async () => (await import('./file.ts')).file,
+  get_url: async () => (await import('./get-url.ts')).getUrl,
+  service: async () => (await import('./systemd.ts')).systemd,
   set_fact: async () => (await import('./set-fact.ts')).setFact,
+  setup: async () => (await import('./setup.ts')).setup,
   shell: async () => (await import('./shell.ts')).shell,
+  systemd: async () => (await import('./systemd.ts')).systemd,
+  template: async () => (await import('./template.ts')).template,
   ...clusterModules,
 };

@@ -1,0 +1,138 @@
+import { posix } from 'node:path';
+import { lines, sh } from '../connection/script.ts';
+import { InputError } from '../source/errors.ts';
+import { expanded } from './expand.ts';
+import {
+  type Attributes,
+  attributeFields,
+  attributeSteps,
+  chown,
+  corrections,
+  makeFolders,
+  modeWord,
+} from './files/attributes.ts';
+import { hardLinkSteps, type LinkState, linkTarget, symbolicLinkSteps } from './files/links.ts';
+import { absoluteMode } from './files/mode.ts';
+import { behindLink, type Inode, type PathState, parseInode, survey } from './files/state.ts';
+import { readTimes, type Times, timeSteps } from './files/times.ts';
+import { replaceStep } from './files/write.ts';
+import type { ShellModule, ShellStep } from './module.ts';
+import { blocked } from './steps.ts';
+
+type Kind = 'absent' | 'directory' | 'file' | 'hard' | 'link' | 'touch';
+
+interface Args extends Attributes, Times {
+  path: string;
+  state?: Kind;
+  src?: string;
+  recurse: boolean;
+  force: boolean;
+  follow: boolean;
+}
+
+interface State {
+  /** The path itself, if it is to be a link or absent; otherwise what `follow` leads to. */
+  own: PathState;
+  source?: Omit<LinkState, 'own'> | undefined;
+  /** Each different type, mode and ownership in the folder. */
+  below: Inode[];
+  times: string;
+}
+
+const LIST_BELOW = sh`[ ! -d "$p" ] || { cd -- "$p" && find . -exec stat -c %f:%u:%g:%U:%G {} + | sort -u; }`;
+
+function checkArguments({ state, src, recurse }: Args): void {
+  const isLink = state === 'link' || state === 'hard';
+  if (src && !isLink) throw new InputError('src needs state: link or state: hard.');
+  if (!src && state === 'hard') throw new InputError('state: hard needs src.');
+  if (recurse && (state ?? 'directory') !== 'directory') throw new InputError('recurse needs state: directory.');
+}
+
+function removal({ path, inode }: PathState): ShellStep[] {
+  if (posix.normalize(path) === '/') throw new InputError('Baton does not remove the root folder.');
+  if (!inode) return [];
+  return [
+    { summary: `remove ${path}`, script: sh`rm -rf -- ${path}`, diff: { path, before: `${inode.kind}\n`, after: '' } },
+  ];
+}
+
+function folder(args: Args, { own, below }: State): ShellStep[] {
+  const { path, inode, umask } = own;
+  const summary = `make the folder ${path}`;
+  if (!inode)
+    return [{ summary, script: makeFolders(path, umask, args), diff: { path, before: '', after: 'directory\n' } }];
+  if (inode.kind !== 'directory') return [blocked(summary, `${path} exists, and is a ${inode.kind}.`)];
+  const isWrong = (entry: Inode) => Object.values(corrections(own, entry, args)).some((fix) => fix !== undefined);
+  if (!below.some(isWrong)) return attributeSteps(own, args);
+  const bits = absoluteMode(args.mode ?? '');
+  const mode = bits === undefined ? args.mode : modeWord(bits);
+  const script = lines([
+    chown(sh`${path}`, args, ['-hR']),
+    // Links are left out: whoever can write in the folder could otherwise choose what is changed.
+    !!mode && sh`cd -- ${path} && find . ! -type l -exec chmod -- ${mode} {} +`,
+  ]);
+  return [{ summary: `set the ownership and mode of everything in ${path}`, script }];
+}
+
+function link(args: Args, { own, source }: State): ShellStep[] {
+  if (!source) return own.link ? [] : [blocked(`link ${own.path}`, 'It is not a link yet, and no src was given.')];
+  const steps = (args.state === 'hard' ? hardLinkSteps : symbolicLinkSteps)({ own, ...source }, args.force);
+  if (args.follow || args.state === 'hard') return [...steps, ...attributeSteps(source.source, args)];
+  if (steps.length === 0) return attributeSteps(own, args);
+  return steps.map((step) => ({
+    ...step,
+    script: lines([sh`{ ${step.script}; } || exit`, chown(sh`${own.path}`, args, ['-h'])]),
+  }));
+}
+
+function stepsFor(kind: Kind, args: Args, state: State): ShellStep[] {
+  const { own } = state;
+  const { path, inode } = own;
+  if (kind === 'directory') return folder(args, state);
+  if (kind === 'link' || kind === 'hard') return link(args, state);
+  if (kind === 'touch') return inode ? attributeSteps(own, args) : [replaceStep(`create ${path}`, own, sh`:`, args)];
+  if (inode && inode.kind !== 'directory') return attributeSteps(own, args);
+  const reason = inode ? `${path} is a directory.` : `${path} does not exist. To make it, use state: touch.`;
+  return [blocked(`set the attributes of ${path}`, reason)];
+}
+
+export const file: ShellModule<Args, State> = {
+  async probe(args, { shell }) {
+    checkArguments(args);
+    const { path, state, src, recurse } = args;
+    const look = { path, follow: args.follow && state !== 'absent' && state !== 'link' && state !== 'hard' };
+    const target = src && { path: state === 'hard' ? src : linkTarget(path, src), follow: true };
+    const more = lines([
+      src !== undefined && sh`printf %s ${expanded(src)}`,
+      sh`printf '\0'`,
+      readTimes(args),
+      sh`printf '\0'`,
+      recurse && LIST_BELOW,
+    ]);
+    const { states, tail } = await survey(shell, target ? [target, look] : [look], more);
+    const [text = '', times = '', listing = ''] = tail.toString().split('\0');
+    const own = states.at(-1) as PathState;
+    return {
+      own: look.follow ? behindLink(own) : own,
+      source: target ? { text, source: states[0] } : undefined,
+      below: listing.split('\n').flatMap((line) => parseInode(line) ?? []),
+      times,
+    };
+  },
+
+  decide(args, state) {
+    const { own } = state;
+    const { path } = own;
+    const kind = args.state ?? (args.recurse || own.inode?.kind === 'directory' ? 'directory' : 'file');
+    if (kind === 'absent') return { steps: removal(own), result: { path, state: kind } };
+    const isNew = kind === 'touch' && !own.inode;
+    const times = timeSteps(path, args, state.times, kind === 'touch' && !isNew ? 'now' : 'preserve');
+    const result = {
+      path,
+      dest: path,
+      state: kind === 'touch' ? 'file' : kind,
+      ...(state.source ? { src: state.source.text } : attributeFields(own, args, kind === 'directory')),
+    };
+    return { steps: [...stepsFor(kind, args, state), ...times], result };
+  },
+};
