@@ -46,7 +46,10 @@ export async function runInclude(task: Include, hosts: readonly string[], outer:
 
   const groups = new Map<string, { index: number; inclusion: Inclusion; hosts: string[] }>();
   for (const host of hosts) {
-    for (const [index, inclusion] of chosen.get(host) ?? []) {
+    const inclusions = chosen.get(host) ?? [];
+    // The recap counts each thing included, where it counts any other loop once.
+    if (inclusions.length > 1) outer.run.tally(host).ok += inclusions.length - 1;
+    for (const [index, inclusion] of inclusions) {
       const key = JSON.stringify([index, inclusion.target, toJson(inclusion.item ?? null)]);
       entryOf(groups, key, () => ({ index, inclusion, hosts: [] })).hosts.push(host);
     }

@@ -9,7 +9,7 @@ import { isSelected } from './tags.ts';
 import { targetsOf } from './targets.ts';
 import { taskName } from './task.ts';
 
-export interface ListedPlay {
+interface ListedPlay {
   name: string;
   pattern: string;
   hosts: string[];

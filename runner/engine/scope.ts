@@ -1,4 +1,5 @@
-import { type Layer, layered } from '../playbook/layers.ts';
+import { asLayer, type Layer, layered } from '../playbook/layers.ts';
+import { MissingError } from '../playbook/site.ts';
 import { findVarsFile, loadVarsFile } from '../playbook/vars-file.ts';
 import { InputError, type Position } from '../source/errors.ts';
 import { type Dict, LazyDict, type Raw, type RawDict } from '../source/value.ts';
@@ -71,23 +72,24 @@ function ladder(place: Place, host: string, position: Position, varsFiles: reado
   ];
 }
 
-/** A name may read facts, so a file whose name is not yet known is left out until the host has some. */
+/** A name may read facts, so until the host has some, the choice is provisional and may come to nothing. */
 function varsFilesOf(place: Place, host: string): RawDict[] {
   const { play } = place.batch.target;
+  if (play.varsFiles.every((file) => file instanceof Map)) return play.varsFiles;
   const known = place.batch.varsFiles.get(host);
   if (known) return known;
   const files: RawDict[] = [];
-  let complete = true;
+  const final = !play.gather || place.run.host(host).facts.size > 0;
   for (const entry of play.varsFiles.toReversed()) {
     try {
       files.unshift(entry instanceof Map ? entry : loadNamed(entry, place, host, files));
     } catch (error) {
-      if (!(error instanceof UndefinedError)) throw error;
-      if (place.run.host(host).facts.size > 0 || !play.gather) throw new InputError(error.message, error);
-      complete = false;
+      if (!(error instanceof UndefinedError || error instanceof MissingError)) throw error;
+      // As an UndefinedError it could be caught by a `default` that was meant for something else.
+      if (final) throw new InputError(error.message, error);
     }
   }
-  if (complete) place.batch.varsFiles.set(host, files);
+  if (final) place.batch.varsFiles.set(host, files);
   return files;
 }
 
@@ -104,5 +106,5 @@ export function scopeOf(place: Place, host: string, position: Position): Scope {
 }
 
 export function withVariables(variables: Layer, scope: Scope): Scope {
-  return layered([variables, { get: (name) => scope.lookup(name), keys: () => scope.names() }]);
+  return layered([variables, asLayer(scope)]);
 }

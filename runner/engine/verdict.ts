@@ -45,7 +45,7 @@ export function statusOf({ changed, skipped, unreachable, problem }: Verdict): S
   return changed ? 'changed' : 'ok';
 }
 
-export function resultOf({ fields, changed, skipped, unreachable, problem }: Verdict): JsonObject {
+function resultOf({ fields, changed, skipped, unreachable, problem }: Verdict): JsonObject {
   const flags = unreachable ? { unreachable } : { failed: problem !== undefined };
   return { ...(problem && { msg: problem.message }), ...fields, changed, ...flags, ...(skipped && { skipped }) };
 }

@@ -19,3 +19,7 @@ export function layered(layers: readonly Layer[]): Scope {
     names: () => new Set(layers.flatMap((layer) => Array.from(layer.keys(), String))),
   };
 }
+
+export function asLayer(scope: Scope): Layer {
+  return { get: (name) => scope.lookup(name), keys: () => scope.names() };
+}

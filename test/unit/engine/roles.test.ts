@@ -100,6 +100,11 @@ test('a file that a host cannot include fails that host alone', async () => {
   expect([said, code, problems]).toEqual(['a:1 b:1', 2, [expect.stringContaining('Cannot find "db.yml"')]]);
 });
 
+test('the recap counts each round of an include', async () => {
+  const files = { 'site.yml': play('- { include_tasks: x.yml, loop: [1, 2, 3] }'), 'x.yml': '' };
+  expect((await run(files)).tallies.a.ok).toBe(3);
+});
+
 test('an include without end is refused', async () => {
   const { problems } = await run({ 'site.yml': play('- include_tasks: x.yml'), 'x.yml': '- include_tasks: x.yml' });
   expect(problems[0]).toBe('Includes are nested more than 100 deep.');

@@ -80,7 +80,7 @@ test('facts have both spellings, beat the inventory, and may name a vars file', 
         vars_files: [["{{ ansible_system }}.yaml", "{{ ansible_system }}.yml"]]
         tasks: [debug: { msg: "{{ ansible_system }} {{ ansible_facts.system }} {{ found }}" }]`,
   };
-  expect((await run(files)).said).toBe('a:Linux Linux True');
+  expect(await run(files)).toMatchObject({ said: 'a:Linux Linux True', problems: [] });
 });
 
 test('text from a host is never evaluated', async () => {
