@@ -1,9 +1,12 @@
+import type { Position } from '../source/errors.ts';
+import { positionOf } from '../source/positions.ts';
 import type { Raw, Scalar } from '../source/value.ts';
 import type { Scope } from '../template/scope.ts';
 
 export interface Layer {
   get(name: string): Raw | undefined;
   keys(): Iterable<Scalar>;
+  origin?(name: string): Position | undefined;
 }
 
 /** A scope that looks through its layers, highest precedence first, and copies none of them. */
@@ -17,9 +20,13 @@ export function layered(layers: readonly Layer[]): Scope {
       return undefined;
     },
     names: () => new Set(layers.flatMap((layer) => Array.from(layer.keys(), String))),
+    origin(name) {
+      const layer = layers.find((each) => each.get(name) !== undefined);
+      return layer instanceof Map ? positionOf(layer, name) : layer?.origin?.(name);
+    },
   };
 }
 
 export function asLayer(scope: Scope): Layer {
-  return { get: (name) => scope.lookup(name), keys: () => scope.names() };
+  return { get: (name) => scope.lookup(name), keys: () => scope.names(), origin: (name) => scope.origin?.(name) };
 }

@@ -1,0 +1,70 @@
+# The order of every operation. The plan only fills the lists of hosts; a phase with an empty list does nothing.
+- vars:
+    k3s_host: "{{ k3s_plan.hosts[inventory_hostname] }}"
+  block:
+    - name: Start the servers that are down, all at once
+      include_tasks: update.yml
+      for_hosts: "{{ k3s_plan.start }}"
+
+    - name: Plan again, now that the servers run
+      k3s_plan: {}
+      register: k3s_plan
+
+    - name: Take a snapshot before the servers change
+      k3s_snapshot: { name: baton }
+      when: k3s_plan.snapshot
+
+    - name: Wipe the hosts that need no removal from a cluster
+      include_role: { name: k3s_uninstall, tasks_from: wipe }
+      for_hosts: "{{ k3s_plan.wipe }}"
+
+    - name: Found the cluster
+      include_role: { name: k3s_install, tasks_from: install }
+      for_hosts: "{{ k3s_plan.found }}"
+
+    - name: Hand off and repoint, a new primary before the rest
+      include_role: { name: k3s_handoff, tasks_from: repoint }
+      for_hosts: "{{ k3s_plan.repoint }}"
+      serial: [1, 100%]
+      vars: { k3s_stage: first }
+
+    - name: Keep the kubeconfig up to date
+      k3s_kubeconfig: {}
+
+    - name: Take out dead, reimaged and replaced nodes
+      include_role: { name: k3s_shrink, tasks_from: remove }
+      for_hosts: "{{ k3s_plan.evict }}"
+      serial: 1
+
+    - name: Join servers, one at a time
+      include_role: { name: k3s_extend, tasks_from: join }
+      for_hosts: "{{ k3s_plan.join_servers }}"
+      serial: 1
+
+    - name: Join agents
+      include_role: { name: k3s_extend, tasks_from: join }
+      for_hosts: "{{ k3s_plan.join_agents }}"
+
+    - name: Update servers, one at a time
+      include_tasks: update.yml
+      for_hosts: "{{ k3s_plan.update_servers }}"
+      serial: 1
+
+    - name: Update agents, one before the rest
+      include_tasks: update.yml
+      for_hosts: "{{ k3s_plan.update_agents }}"
+      serial: [1, 25%]
+
+    - name: Remove live nodes, one at a time
+      include_role: { name: k3s_shrink, tasks_from: remove }
+      for_hosts: "{{ k3s_plan.leave }}"
+      serial: 1
+
+    - name: Let the last server stand alone
+      include_role: { name: k3s_handoff, tasks_from: repoint }
+      for_hosts: "{{ k3s_plan.repoint_last }}"
+      vars: { k3s_stage: last }
+
+    - name: Report the hosts that were left out
+      include_tasks: unreachable.yml
+      for_hosts: "{{ k3s_plan.unreachable }}"

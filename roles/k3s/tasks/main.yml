@@ -1,0 +1,6 @@
+# Makes the cluster match the inventory: install, extend, reconfigure and shrink.
+- name: Observe the cluster, plan and guard
+  k3s_plan: { operation: converge }
+  register: k3s_plan
+
+- import_tasks: apply.yml

@@ -1,0 +1,62 @@
+import { type Json, type JsonObject, toJson } from '../../source/value.ts';
+import { parseYaml, toYaml } from '../../source/yaml.ts';
+import type { HostSettings, Role } from '../model.ts';
+
+export const MANAGED_LINE = '# Managed by Baton.';
+
+const SECRET_KEY = /(token|secret-key|access-key|vpn-auth|datastore-endpoint)$/;
+
+export function parseConfig(text: string, file: string): JsonObject {
+  const json = toJson(parseYaml(text, file, { templates: false }));
+  return json !== null && typeof json === 'object' && !Array.isArray(json) ? json : {};
+}
+
+const asList = (value: Json | undefined): Json[] => (value === undefined ? [] : [value].flat());
+
+/** As k3s reads its config file and drop-ins: the last value of a key wins, and `key+` appends. */
+export function mergeConfigs(configs: readonly JsonObject[]): JsonObject {
+  const merged: JsonObject = {};
+  for (const [key, value] of configs.flatMap(Object.entries)) {
+    if (key.endsWith('+')) merged[key.slice(0, -1)] = [...asList(merged[key.slice(0, -1)]), ...asList(value)];
+    else merged[key] = value;
+  }
+  return merged;
+}
+
+/** A setting as text; of a list, the first entry. */
+export function textSetting(config: JsonObject, key: string): string | undefined {
+  const [first] = asList(config[key]);
+  return first === undefined || first === null || first === '' ? undefined : String(first);
+}
+
+export const nodeIpIn = (config: JsonObject) => textSetting(config, 'node-ip')?.split(',')[0]?.trim();
+
+export const portIn = (config: JsonObject) => Number(textSetting(config, 'https-listen-port') ?? 6443);
+
+/** A server runs an agent too, so it gets both sets of keys. */
+export function wantedConfig(host: HostSettings, role: Role, registrationAddress?: string): JsonObject {
+  if (role === 'agent') return host.agentConfig;
+  const config = { ...host.serverConfig, ...host.agentConfig };
+  const mode = config['write-kubeconfig-mode'];
+  // YAML reads 0644 as the number 420, which k3s would take for octal. A typed 644 is above every such number.
+  if (typeof mode === 'number') config['write-kubeconfig-mode'] = `0${mode.toString(mode > 0o777 ? 10 : 8)}`;
+  const names = asList(config['tls-san']);
+  if (registrationAddress && !names.includes(registrationAddress)) config['tls-san'] = [...names, registrationAddress];
+  return config;
+}
+
+/** Keys are sorted, so that reordering them in the inventory restarts nothing. */
+export function renderConfig(config: JsonObject): string {
+  const sorted = Object.entries(config).sort(([a], [b]) => (a < b ? -1 : 1));
+  return `${MANAGED_LINE} Set k3s_server or k3s_agent instead of editing it.\n${toYaml(Object.fromEntries(sorted))}`;
+}
+
+export function secretsIn(config: JsonObject): string[] {
+  return Object.keys(config).flatMap((key) => (SECRET_KEY.test(key) ? (textSetting(config, key) ?? []) : []));
+}
+
+export function withoutSecrets(config: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(config).map(([key, value]) => [key, SECRET_KEY.test(key) ? '********' : value]),
+  );
+}

@@ -1,0 +1,43 @@
+import { describeIdentity } from '../identity.ts';
+import type { ClusterView, HostView, Refusal } from '../model.ts';
+import { isRunning } from '../observe/setup.ts';
+import type { Commands } from '../plan/request.ts';
+import { namesOf } from '../view.ts';
+import { endCommand } from './quorum.ts';
+
+/** A server that an interrupted run left about to found the cluster. It will, so no other host may. */
+export function isFounding({ facts }: HostView): boolean {
+  return facts?.role === 'server' && !facts.pointer.server && (facts.service.enabled || isRunning(facts.service.state));
+}
+
+export function guardAllAnswered(view: ClusterView): Refusal | undefined {
+  const unknown = view.hosts.filter(({ state }) => state === 'unknown');
+  if (unknown.length === 0) return undefined;
+  const problems = unknown.map(({ name, problem }) => `\n  ${name}: ${problem}`).join('');
+  return {
+    cause: `No server that answered holds a cluster, but one may exist on hosts that could not be read:${problems}`,
+    remedy: `Make ${namesOf(unknown).join(', ')} reachable and run this again. Take a host out of the inventory only if it is gone for good.`,
+  };
+}
+
+/** A cluster is founded only on proof that none exists. */
+export function guardFounding(view: ClusterView, founder: HostView, commands: Commands): Refusal | undefined {
+  const unanswered = guardAllAnswered(view);
+  if (unanswered) return unanswered;
+  const witnesses = view.hosts.filter(
+    (host) => (host.state !== 'empty' || isFounding(host)) && !(host === founder && isFounding(host)),
+  );
+  if (witnesses.length === 0) return undefined;
+  const found = witnesses.map(({ name, facts }) => `\n  ${name}: ${facts && describeIdentity(facts.data)}`).join('');
+  return {
+    cause: `A new cluster on ${founder.name} would not be the first. These hosts know of an earlier one:${found}`,
+    remedy: `Add that cluster's servers to the inventory. If it is gone for good, clear what is left of it:\n${endCommand(commands)}`,
+  };
+}
+
+export function registrationAnswers(url: string): Refusal {
+  return {
+    cause: `No server holds a cluster, yet one answers at the registration address ${url}.`,
+    remedy: "Add that cluster's servers to the inventory, or set k3s_registration_address to an address of this one.",
+  };
+}

@@ -1,0 +1,117 @@
+import { passwordOf } from '../files/join.ts';
+import { describeIdentity } from '../identity.ts';
+import type { ClusterView, HostView, Refusal } from '../model.ts';
+import { departing, type Intent, type Request } from '../plan/request.ts';
+import { belongs, isAddressOf, isServer, namesOf } from '../view.ts';
+
+/* Whether each host is what the inventory takes it for. */
+
+/** Hosts that disagree stop the run, unless the user has named the rivals to be replaced. */
+export function guardIdentity(view: ClusterView, { operation, commands }: Request): Refusal | undefined {
+  const rivals = view.hosts.filter(({ state }) => state === 'rival');
+  if (rivals.every(({ settings }) => operation === 'replace' && settings.inLimit)) return undefined;
+  const identities = view.hosts.flatMap(({ name, facts }) =>
+    facts?.data.ca ? `\n  ${name}: ${describeIdentity(facts.data)}` : [],
+  );
+  const discard = commands.shipped('replace', namesOf(rivals), { k3s_confirm: 'destroy' });
+  return {
+    cause: `The hosts belong to more than one cluster:${identities.join('')}`,
+    remedy: `Check which is yours. To discard the cluster on ${namesOf(rivals).join(', ')} and join the other:\n${discard}`,
+  };
+}
+
+function guardInstaller(host: HostView, { operation, settings }: Request): Refusal | undefined {
+  const { facts, name, state } = host;
+  if (!facts || (!host.settings.inLimit && state === 'empty' && !isServer(host))) return undefined;
+  const { program } = settings.distribution;
+  if (facts.otherKinds.length > 0) {
+    return {
+      cause: `${name} runs ${facts.otherKinds.join(' and ')}, not ${program}.`,
+      remedy: 'Set k3s_distribution to what it runs, or take it out of the cluster group.',
+    };
+  }
+  const overwritten = operation === 'replace' && host.settings.inLimit ? [`${program}.service`] : [];
+  const foreign = facts.foreignUnits.filter((unit) => !overwritten.includes(unit));
+  const unmanaged = state === 'member' && facts.role === undefined && overwritten.length === 0;
+  if (state === 'rival' ? overwritten.length === 0 || foreign.length === 0 : foreign.length === 0 && !unmanaged)
+    return undefined;
+  return {
+    cause: `Another tool installed ${program} on ${name} (${foreign.join(', ') || facts.dataDir}), and Baton cannot adopt that.`,
+    remedy: `Remove it from ${name} with that tool, or go on managing this cluster with it.`,
+  };
+}
+
+function guardDeath({ name, facts, settings }: HostView): Refusal | undefined {
+  if (!settings.dead || !facts) return undefined;
+  return { cause: `${name} is in k3s_dead, but it answers.`, remedy: `Take ${name} out of k3s_dead.` };
+}
+
+function guardTools({ name, facts }: HostView): Refusal | undefined {
+  if (!facts?.missingTools.length) return undefined;
+  return {
+    cause: `${name} lacks ${facts.missingTools.join(', ')}.`,
+    remedy: 'Install what is missing, and run this again.',
+  };
+}
+
+function guardNames(hosts: readonly HostView[]): Refusal[] {
+  const byNode = new Map<string, string[]>();
+  for (const { nodeName, name } of hosts) byNode.set(nodeName, [...(byNode.get(nodeName) ?? []), name]);
+  return [...byNode]
+    .filter(([, names]) => names.length > 1)
+    .map(([nodeName, names]) => ({
+      cause: `${names.join(' and ')} would be the same Node, "${nodeName}".`,
+      remedy: 'Give each its own hostname, or its own node-name in k3s_agent.',
+    }));
+}
+
+/** A host without data is cleared of the Node that bears its name, which must then not be another machine's. */
+function guardNamesake({ name, node, state, facts }: HostView): Refusal | undefined {
+  if (state === 'member' || !facts || !node?.ready) return undefined;
+  if (node.addresses.some((address) => facts.addresses.includes(address))) return undefined;
+  return {
+    cause: `Another machine runs as the Node "${node.name}" (${node.addresses.join(', ')}), the name that ${name} has.`,
+    remedy: `Give ${name} another hostname. If that machine has just been switched off, wait a minute and run this again.`,
+  };
+}
+
+function guardReachable({ name, facts, problem, settings }: HostView, { commands }: Request): Refusal | undefined {
+  if (facts || settings.dead) return undefined;
+  return {
+    cause: `${name} cannot be removed, since it could not be read: ${problem}`,
+    remedy: `Make it reachable. Only if it is gone for good:\n${commands.shipped('shrink', [name], { k3s_dead: name })}`,
+  };
+}
+
+function guardRegistration(leaver: HostView, { settings }: Request): Refusal | undefined {
+  if (!isAddressOf(leaver, settings.registrationAddress)) return undefined;
+  return {
+    cause: `k3s_registration_address (${settings.registrationAddress}) is ${leaver.name}'s own, and ${leaver.name} is to leave.`,
+    remedy: 'Set it to a load balancer or to a server that stays, or unset it.',
+  };
+}
+
+function guardToken(view: ClusterView, { settings }: Request): Refusal | undefined {
+  if (!settings.token || !view.token || passwordOf(settings.token) === passwordOf(view.token)) return undefined;
+  return {
+    cause: "k3s_control_token is not this cluster's token, and Baton never overwrites a token.",
+    remedy: 'Correct it, or unset it: Baton reads the token from the servers.',
+  };
+}
+
+export function guardHosts(view: ClusterView, intent: Intent, request: Request): (Refusal | undefined)[] {
+  const involved = [...new Set([...view.hosts.filter(belongs), ...intent.joining, ...intent.leaving])];
+  const staysInPart = view.hosts.some((host) => belongs(host) && !intent.leaving.includes(host));
+  return [
+    guardIdentity(view, request),
+    guardToken(view, request),
+    ...view.hosts.flatMap((host) => [guardInstaller(host, request), guardDeath(host)]),
+    ...involved.map(guardTools),
+    ...guardNames(involved),
+    ...departing(intent).map(guardNamesake),
+    ...intent.leaving.flatMap((host) => [
+      guardReachable(host, request),
+      staysInPart ? guardRegistration(host, request) : undefined,
+    ]),
+  ];
+}

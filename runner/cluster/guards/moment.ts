@@ -1,0 +1,72 @@
+import type { ClusterView, HostView, Refusal } from '../model.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { Request } from '../plan/request.ts';
+import { primaryStays } from '../plan/succession.ts';
+import { primaryOf } from '../primary.ts';
+import { versionOf } from '../release.ts';
+import { belongs, isServer, namesOf } from '../view.ts';
+import { guardFounding } from './founding.ts';
+import { guardJoin, guardRemoval } from './quorum.ts';
+
+/* The guards as they run again, on fresh state, in the moment before a step that cannot be undone. */
+
+const AGAIN = 'Run the same command again: it plans from what is there now.';
+
+const stale = (cause: string): Refusal => ({ cause, remedy: AGAIN });
+
+const notLive = (view: ClusterView) => (view.live ? undefined : stale('The cluster does not answer.'));
+
+const among = (hosts: readonly HostView[], { name }: HostView) => hosts.find((host) => host.name === name);
+
+/** For the first start of a host that holds no data. */
+export function guardFirstStart(
+  view: ClusterView,
+  host: HostView,
+  plan: Plan,
+  { commands }: Request,
+): Refusal | undefined {
+  const { name, facts } = host;
+  const pointer = plan.pointers.joining.get(name);
+  if (!pointer || !facts) return stale(`${name} is ${host.state}, and the plan does not install it.`);
+  if (facts.pointer.server !== pointer.server || !facts.files.token) {
+    return {
+      cause: `${name} would start with another join address than planned, or with no token.`,
+      remedy: 'Take "server" out of its own drop-ins, and skip none of the role\'s tasks.',
+    };
+  }
+  const { version, path } = facts.binary;
+  if (version === undefined) {
+    return { cause: `${path} does not run on ${name}.`, remedy: `Check that it is a binary for ${facts.machine}.` };
+  }
+  if (among(plan.found, host)) return guardFounding(view, host, commands);
+  if (host.state !== 'empty') return stale(`${name} is ${host.state}, so it cannot join yet.`);
+  const running = versionOf(view);
+  if (running !== undefined && version !== running) {
+    return { cause: `${name} has ${version}, but the cluster runs ${running}.`, remedy: `Give it ${running}.` };
+  }
+  return notLive(view) ?? (isServer(host) ? guardJoin(view, host, commands) : undefined);
+}
+
+export function guardLeaving(view: ClusterView, host: HostView, plan: Plan, request: Request): Refusal | undefined {
+  const planned = among([...plan.evict, ...plan.leave], host);
+  if (!planned) return stale(`The plan does not remove ${host.name}.`);
+  // A joiner that has got its data in the meantime may already count for the quorum.
+  if (host.state === 'member' && planned.state !== 'member')
+    return stale(`${host.name} has become a member since the plan was made.`);
+  if (host.state === 'rival' && planned.state !== 'rival')
+    return stale(`${host.name} has started a cluster of its own.`);
+  if (!host.facts && !host.settings.dead) return stale(`${host.name} could not be read: ${host.problem}`);
+  if (belongs(host) && primaryOf(view) === host) return primaryStays(host, undefined, request);
+  return notLive(view) ?? guardRemoval(view, host, request.commands);
+}
+
+export function guardWipe(view: ClusterView, host: HostView, plan: Plan, request: Request): Refusal | undefined {
+  if (among(plan.wipe, host)) {
+    return plan.ends || host.state === 'empty' ? undefined : stale(`${host.name} is no longer empty.`);
+  }
+  const listed = host.member ? 'an etcd member' : host.node && 'a Node';
+  const still = listed
+    ? stale(`${host.name} is still ${listed} of ${namesOf(view.hosts.filter(belongs)).join(', ')}, so it is not wiped.`)
+    : undefined;
+  return guardLeaving(view, host, plan, request) ?? still;
+}

@@ -1,0 +1,179 @@
+import type { JsonObject } from '../source/value.ts';
+import type { Distribution } from './distributions/table.ts';
+
+export type Role = 'server' | 'agent';
+
+/** What the inventory and the playbook ask of one host. */
+export interface HostSettings {
+  name: string;
+  /** The address by which the controller reaches it. */
+  sshAddress: string;
+  /** Undefined where nothing says: the host then keeps the role that it has. */
+  role: Role | undefined;
+  wanted: boolean;
+  dead: boolean;
+  /** Inside `--limit` and the batch, and has not failed an earlier task. */
+  inLimit: boolean;
+  serverConfig: JsonObject;
+  agentConfig: JsonObject;
+  installDir: string;
+  startOnBoot: boolean;
+  purge: boolean;
+  /** An exact version or a channel. */
+  release: string;
+  /** A file on the controller. */
+  binary: { path: string; sha256: string } | undefined;
+  releasesUrl: string;
+  channelsUrl: string | undefined;
+}
+
+export interface ClusterSettings {
+  /** The group or pattern that names the hosts. */
+  name: string;
+  distribution: Distribution;
+  hosts: HostSettings[];
+  wantsEtcd: boolean;
+  token: string | undefined;
+  registrationAddress: string | undefined;
+  handoff: string | undefined;
+  confirmed: boolean;
+  timeoutSeconds: number;
+  /** Where the fetched kubeconfig goes, on the controller. */
+  kubeconfig: string;
+}
+
+/** How a host finds its cluster, and whether it is the primary. */
+export interface Pointer {
+  server?: string | undefined;
+  /** The address is a load balancer or VIP, not a server's own. */
+  fixed?: boolean | undefined;
+  primary?: Claim | undefined;
+}
+
+/** A server's hold on `cluster-init`. */
+export interface Claim {
+  /** Of two holders, left by an interrupted hand-off or a dead primary that came back, the later one counts. */
+  since: number;
+  /** The etcd member that handed the role over. */
+  from?: string | undefined;
+}
+
+export interface ServiceFacts {
+  /** systemd's ActiveState: a service that is still starting, or that crashes again and again, is "activating". */
+  state: string;
+  enabled: boolean;
+  /** The binary, the unit or the config is not what the service was started with. */
+  outdated: boolean;
+}
+
+export interface DataFacts {
+  /** The SHA-256 of the cluster's CA certificate. */
+  ca?: string | undefined;
+  wal?: { memberId: string; clusterId: string } | undefined;
+  sqlite: boolean;
+  tombstone: boolean;
+  /** The cluster has let this host's kubelet in at least once. */
+  admitted: boolean;
+  token?: string | undefined;
+}
+
+export interface HostFacts {
+  hostname: string;
+  machine: string;
+  addresses: string[];
+  routeAddress: string | undefined;
+  missingTools: string[];
+  /** Other kinds of Kubernetes on the host. */
+  otherKinds: string[];
+  /** Units that another installer made, and that may hold settings or data that Baton cannot see. */
+  foreignUnits: string[];
+  /** The role in Baton's unit, if that is there. */
+  role: Role | undefined;
+  files: Partial<Record<'unit' | 'config' | 'join' | 'token', string | undefined>>;
+  /** The config file merged with its drop-ins. */
+  config: JsonObject;
+  /** What the drop-ins that are not Baton's set. */
+  userDropIns: JsonObject;
+  pointer: Pointer;
+  dataDir: string;
+  binary: { path: string; version?: string | undefined; sha256?: string | undefined };
+  service: ServiceFacts;
+  data: DataFacts;
+}
+
+/** etcd's IDs are 64-bit, so they are kept as decimal text. */
+export interface Member {
+  id: string;
+  /** Empty until the member has started. */
+  name: string;
+  address: string;
+  clientUrl: string | undefined;
+  learner: boolean;
+}
+
+export interface KubeNode {
+  name: string;
+  addresses: string[];
+  ready: boolean;
+  /** Why it is not ready, in the kubelet's words. */
+  reason: string;
+  unschedulable: boolean;
+  cordonedByBaton: boolean;
+}
+
+/** What a running server says. */
+export interface ServerHealth {
+  /** Its etcd member has just served a read that needs a quorum. */
+  voting: boolean;
+  apiReady: boolean;
+  leaderId?: string | undefined;
+  members?: Member[] | undefined;
+}
+
+export type HostObservation = { facts: HostFacts; health?: ServerHealth | undefined } | { problem: string };
+
+export interface Observation {
+  hosts: Map<string, HostObservation>;
+  /** Undefined when no API server answers. */
+  nodes: KubeNode[] | undefined;
+}
+
+export type HostState = 'member' | 'empty' | 'half-joined' | 'removed' | 'reimaged' | 'rival' | 'unknown';
+
+/** One host as the inventory, its disk, Kubernetes and etcd see it together. */
+export interface HostView {
+  name: string;
+  settings: HostSettings;
+  state: HostState;
+  /** Undefined exactly when the state is unknown; `problem` then says why. */
+  facts?: HostFacts | undefined;
+  problem?: string | undefined;
+  /** The role that it has in the cluster, or else the one it is to get. */
+  role: Role;
+  wantedRole: Role;
+  nodeName: string;
+  /** Where the other nodes reach it. */
+  address: string;
+  member?: Member | undefined;
+  node?: KubeNode | undefined;
+  voting: boolean;
+  /** A server whose datastore and API answer, or an agent that runs and has a Node. */
+  healthy: boolean;
+}
+
+export interface ClusterView {
+  hosts: HostView[];
+  /** Undefined while no server holds data. */
+  datastore: 'etcd' | 'sqlite' | undefined;
+  /** Some server is healthy, so members and Nodes are known and current. */
+  live: boolean;
+  members: Member[];
+  nodes: KubeNode[];
+  leaderId: string | undefined;
+  token: string | undefined;
+}
+
+export interface Refusal {
+  cause: string;
+  remedy: string;
+}

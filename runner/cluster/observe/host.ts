@@ -1,0 +1,95 @@
+import { type Script, sh } from '../../connection/script.ts';
+import type { Shell } from '../../connection/shell.ts';
+import { dataPaths, setupPaths } from '../distributions/paths.ts';
+import type { Distribution } from '../distributions/table.ts';
+import { textSetting } from '../files/config.ts';
+import { caHash } from '../identity.ts';
+import type { DataFacts, HostFacts, HostSettings } from '../model.ts';
+import { existsSection, fileSection, heading, readSections, section } from '../remote/sections.ts';
+import { parseSetup, setupScripts } from './setup.ts';
+import { identityInWal, WAL_HEAD_BYTES } from './wal.ts';
+
+/** `earlier` spares hashing and running the binary again, which is most of the cost, where it cannot have changed. */
+export async function readHost(
+  shell: Shell,
+  distribution: Distribution,
+  settings: HostSettings,
+  earlier?: HostFacts,
+): Promise<HostFacts> {
+  const { binaryInUnit, unitState, ...setup } = parseSetup(
+    distribution,
+    await readSections(shell, setupScripts(distribution)),
+  );
+  const path = binaryInUnit ?? `${settings.installDir}/${distribution.program}`;
+  // Data counts wherever it is, even if the config has lost or changed the key that points to it.
+  const named = [setup.config, settings.agentConfig, settings.serverConfig].map((keys) =>
+    textSetting(keys, 'data-dir'),
+  );
+  const dataDirs = [...new Set([...named.flatMap((dir) => dir ?? []), distribution.defaultDataDir])];
+
+  const sections = await readSections(shell, [
+    ...dataDirs.flatMap(dataScripts),
+    ...(earlier ? [] : binaryScripts(distribution, path)),
+  ]);
+  const dataDir =
+    dataDirs.find((dir) => hasTraces(parseData(dir, sections))) ?? named.find(Boolean) ?? distribution.defaultDataDir;
+  const hashes = sections.get('hashes');
+  return {
+    ...setup,
+    dataDir,
+    data: parseData(dataDir, sections),
+    binary: earlier?.binary ?? {
+      path,
+      version: /version (v\S+)/.exec(sections.get('version') ?? '')?.[1],
+      sha256: hashes?.slice(0, 64),
+    },
+    service: { ...unitState, outdated: earlier?.service.outdated ?? hashes !== sections.get('stamp') },
+  };
+}
+
+const hasTraces = ({ ca, wal, sqlite, tombstone }: DataFacts) => Boolean(ca || wal || sqlite || tombstone);
+
+/** The files whose hashes the unit writes to the stamp at each start, in order. */
+export function stampedFiles(distribution: Distribution, binary: string): string[] {
+  const { unit, config } = setupPaths(distribution);
+  return [binary, unit, config];
+}
+
+function binaryScripts(distribution: Distribution, binary: string): Script[] {
+  return [
+    sh`if [ -f ${binary} ]; then
+      ${section('hashes', sh`sha256sum ${stampedFiles(distribution, binary)}`)}
+      ${section('version', sh`${binary} --version`)}
+    fi`,
+    fileSection('stamp', setupPaths(distribution).stamp),
+  ];
+}
+
+function dataScripts(dataDir: string): Script[] {
+  const paths = dataPaths(dataDir);
+  return [
+    ...(['serverCa', 'agentCa', 'token'] as const).map((name) => fileSection(`${name} ${dataDir}`, paths[name])),
+    ...(['sqlite', 'tombstone', 'kubeletCertificate'] as const).map((name) =>
+      existsSection(`${name} ${dataDir}`, paths[name]),
+    ),
+    sh`for segment in ${paths.wal}/*.wal; do
+      if [ -f "$segment" ]; then
+        ${heading(`wal ${dataDir}`)}; od -An -v -tx1 -N${WAL_HEAD_BYTES} "$segment" || exit; break
+      fi
+    done`,
+  ];
+}
+
+function parseData(dataDir: string, sections: Map<string, string>): DataFacts {
+  const read = (name: string) => sections.get(`${name} ${dataDir}`);
+  const ca = read('serverCa') || read('agentCa');
+  const wal = read('wal');
+  return {
+    ca: ca && caHash(ca),
+    wal: wal === undefined ? undefined : identityInWal(Buffer.from(wal.replace(/\s/g, ''), 'hex')),
+    sqlite: read('sqlite') !== undefined,
+    tombstone: read('tombstone') !== undefined,
+    admitted: read('kubeletCertificate') !== undefined,
+    token: read('token')?.trim(),
+  };
+}

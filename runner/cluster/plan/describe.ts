@@ -1,0 +1,80 @@
+import { hostOf, isAbandoned, quorumOf } from '../guards/quorum.ts';
+import type { ClusterView, HostView, Refusal } from '../model.ts';
+import { belongs, isServer, namesOf, nodeNameOf } from '../view.ts';
+import type { Plan } from './plan.ts';
+
+const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
+
+function size(hosts: readonly HostView[], roleOf: (host: HostView) => string): string {
+  const servers = hosts.filter((host) => roleOf(host) === 'server').length;
+  return hosts.length === 0 ? 'no cluster' : `${count(servers, 'server')}, ${count(hosts.length - servers, 'agent')}`;
+}
+
+function remaining(plan: Plan): HostView[] {
+  const gone = new Set(namesOf([...plan.wipe, ...plan.evict, ...plan.leave]));
+  const members = plan.view.hosts.filter((host) => belongs(host) && !gone.has(host.name));
+  return plan.ends ? [] : [...members, ...plan.joinServers, ...plan.joinAgents];
+}
+
+function actions(plan: Plan): [string, string[]][] {
+  const { pointers, view, primary, formerPrimary } = plan;
+  const repointed = view.hosts.filter(({ name }) => pointers.first.has(name) || pointers.last.has(name));
+  const withState = ({ name, state, healthy, settings }: HostView) =>
+    healthy ? name : `${name} (${settings.dead ? 'dead' : state === 'member' ? 'not healthy' : state})`;
+  const pauses = view.hosts.filter((host) => isServer(host) && belongs(host)).length < 3;
+  const restarted = (host: HostView) => (pauses && isServer(host) ? `${host.name} (the API will pause)` : host.name);
+  const updated = [...plan.updateServers, ...plan.updateAgents];
+  return [
+    ['start', namesOf(plan.start)],
+    [plan.ends ? 'destroy' : 'clean', namesOf(plan.wipe)],
+    ['found on', plan.found.map(({ name }) => `${name} (${view.datastore === 'etcd' ? 'embedded etcd' : 'SQLite'})`)],
+    ['hand off', formerPrimary ? [`${formerPrimary.name} -> ${primary?.name}`] : []],
+    ['repoint', repointed.map(({ name, settings }) => (settings.inLimit ? name : `${name} (outside the limit)`))],
+    ['take out', plan.evict.map(withState)],
+    ['join', namesOf([...plan.joinServers, ...plan.joinAgents])],
+    ['restart', plan.restart.map(restarted)],
+    ['bring back', namesOf(updated.filter((host) => !plan.restart.includes(host)))],
+    ['remove', namesOf(plan.leave)],
+  ];
+}
+
+/** `before` is the cluster as it was observed. */
+export function describePlan(before: ClusterView, plan: Plan): string {
+  const listed = actions(plan).filter(([, hosts]) => hosts.length > 0);
+  const primary = plan.found.length === 0 && (plan.formerPrimary ?? plan.primary);
+  const now = `Now: ${size(before.hosts.filter(belongs), ({ role }) => role)}${primary ? `; primary ${primary.name}` : ''}`;
+  if (listed.length === 0) return `${now}\nNothing to change.`;
+
+  const after = remaining(plan);
+  const roleAfter = (host: HostView) => (plan.evict.includes(host) ? host.wantedRole : host.role);
+  const servers = after.filter((host) => roleAfter(host) === 'server').length;
+  const margin =
+    after.length > 0 ? `; primary ${plan.primary?.name}; can lose ${count(servers - quorumOf(servers), 'server')}` : '';
+  return [
+    now,
+    ...listed.map(([verb, hosts]) => `  ${verb.padEnd(11)}${hosts.join(', ')}`),
+    `After: ${size(after, roleAfter)}${margin}`,
+    ...(plan.start.length > 0
+      ? ['What follows the start is a forecast: the plan is made again once the servers run.']
+      : []),
+  ].join('\n');
+}
+
+export function warningsFor({ view, evict }: Plan): string[] {
+  const known = new Set(view.hosts.map(({ nodeName }) => nodeName));
+  const members = view.members.filter((member) => !hostOf(view, member) && !isAbandoned(member)).map(nodeNameOf);
+  const strangers = new Set([...view.nodes.map(({ name }) => name), ...members].filter((name) => !known.has(name)));
+  const unread = view.hosts.filter(({ state, settings }) => state === 'unknown' && !settings.dead);
+  return [
+    ...[...strangers].map((name) => `${name} is in the cluster but not in the inventory. It is left as it is.`),
+    ...unread.map(({ name, problem }) => `${name} could not be read, so it is left for a later run: ${problem}`),
+    ...evict.filter(({ facts }) => !facts).map(({ name }) => `${name} is dead, so its disk is not cleaned.`),
+  ];
+}
+
+export function describeRefusals([first, ...more]: readonly Refusal[]): Refusal {
+  if (first && more.length === 0) return first;
+  const all = first ? [first, ...more] : [];
+  const numbered = (part: keyof Refusal) => all.map((refusal, index) => `${index + 1}. ${refusal[part]}`).join('\n');
+  return { cause: numbered('cause'), remedy: numbered('remedy') };
+}

@@ -1,0 +1,89 @@
+import { quorumOf, votersOf } from '../guards/quorum.ts';
+import type { ClusterView, HostView, KubeNode, Member, Refusal } from '../model.ts';
+import { isRunning } from '../observe/setup.ts';
+import { isAddressOf, isServer, namesOf } from '../view.ts';
+import type { Intent, Request } from './request.ts';
+
+/* Servers that hold data and do not serve are started, all at once, before anything else is decided. */
+
+const isUp = ({ facts }: HostView) => isRunning(facts?.service.state ?? 'inactive');
+
+export function serversToStart(view: ClusterView, intent: Intent): HostView[] {
+  // Without a quorum every copy of the data is needed, even that of a server about to leave.
+  const candidates = view.live ? intent.keeping : view.hosts;
+  return candidates.filter((host) => isServer(host) && host.state === 'member' && !host.healthy);
+}
+
+/** With etcd silent, a server counts as a member if it has data, cannot be asked, or was set up as one. */
+function presumedMember(view: ClusterView, host: HostView): Member | undefined {
+  if (view.members.length > 0 || view.datastore !== 'etcd' || !isServer(host)) return host.member;
+  const named = view.hosts.some(({ facts, state }) => state === 'member' && isAddressOf(host, facts?.pointer.server));
+  const listed = host.state === 'member' || host.state === 'unknown' || named || host.facts?.role === 'server';
+  if (!listed || host.state === 'removed') return undefined;
+  const id = host.facts?.data.wal?.memberId ?? host.name;
+  return { id, name: host.nodeName, address: host.address, clientUrl: undefined, learner: false };
+}
+
+function presumedNode({ nodeName, address }: HostView): KubeNode {
+  return {
+    name: nodeName,
+    addresses: [address],
+    ready: true,
+    reason: '',
+    unschedulable: false,
+    cordonedByBaton: false,
+  };
+}
+
+/** The cluster as it is likely to be once they run. A real run looks again then; check mode goes on from this. */
+export function forecastStarted(view: ClusterView, starting: readonly HostView[]): ClusterView {
+  const hosts = view.hosts.map((host): HostView => {
+    const member = presumedMember(view, host);
+    const node = view.live || !(member || host.state === 'member') ? host.node : presumedNode(host);
+    const started = starting.includes(host);
+    const agentRuns = !isServer(host) && !view.live && host.state === 'member' && isUp(host);
+    return {
+      ...host,
+      member,
+      node,
+      state: member && (host.state === 'empty' || host.state === 'half-joined') ? 'reimaged' : host.state,
+      voting: host.voting || (started && view.datastore === 'etcd'),
+      healthy: host.healthy || started || agentRuns,
+    };
+  });
+  const members = view.members.length > 0 ? view.members : hosts.flatMap(({ member }) => member ?? []);
+  return { ...view, hosts, members, live: true };
+}
+
+export function guardStartup(view: ClusterView, starting: readonly HostView[], request: Request): Refusal | undefined {
+  if (view.live) return undefined;
+  const forecast = forecastStarted(view, starting);
+  const voters = votersOf(forecast).length;
+  const able = forecast.hosts.filter(({ voting }) => voting);
+  const unknown = forecast.hosts.filter(({ state, member }) => state === 'unknown' && member);
+  // Stopped servers may know better than the forecast, which only starting them can show.
+  const certain = view.members.length > 0 || unknown.length > 0 || starting.every(isUp);
+  if (starting.length === 0 || (view.datastore === 'etcd' && certain && able.length < quorumOf(voters))) {
+    return quorumLost(able, voters, unknown, request);
+  }
+  const outside = starting.filter((host) => !host.settings.inLimit && !isUp(host));
+  if (outside.length === 0) return undefined;
+  return {
+    cause: `The cluster is not running, and its stopped servers are outside --limit: ${namesOf(outside).join(', ')}.`,
+    remedy: `Start them, then run this again:\n${request.commands.shipped('extend', namesOf(starting))}`,
+  };
+}
+
+function quorumLost(
+  able: readonly HostView[],
+  voters: number,
+  unknown: readonly HostView[],
+  request: Request,
+): Refusal {
+  const problems = unknown.map(({ name, problem }) => `\n  ${name}: ${problem}`).join('');
+  const reset = `${request.settings.distribution.program} server --cluster-reset`;
+  return {
+    cause: `The cluster does not answer: ${able.length} of its ${voters} server(s) can vote, and it takes ${quorumOf(voters)}.${problems}`,
+    remedy: `Bring the other servers back. If their data is gone for good, stop every server, run "${reset} --server=" on one that has data, start it, and run this again.`,
+  };
+}

@@ -1,0 +1,77 @@
+import { endCommand } from '../guards/quorum.ts';
+import type { Claim, ClusterView, HostView, Refusal } from '../model.ts';
+import { primaryOf } from '../primary.ts';
+import { belongs, isServer, namesOf } from '../view.ts';
+import { departing, type Intent, type Request } from './request.ts';
+
+export interface Succession {
+  /** The primary once the run is over. */
+  primary: HostView | undefined;
+  /** The one before, if the role changes hands. */
+  former?: HostView | undefined;
+  /** What the primary is to hold; undefined with SQLite, and where the primary cannot be read. */
+  claim: Claim | undefined;
+}
+
+export const stayingServers = (view: ClusterView, intent: Intent) =>
+  view.hosts.filter((host) => isServer(host) && belongs(host) && !departing(intent).includes(host));
+
+/** Who is to be the primary. It is never removed without a hand-off that the user asked for. */
+export function successionOf(view: ClusterView, intent: Intent, request: Request): Succession | Refusal {
+  const { operation, settings } = request;
+  const current = primaryOf(view);
+  if (!current) return { primary: undefined, claim: undefined };
+  const heirs = stayingServers(view, intent)
+    .filter((host) => host.healthy && host !== current)
+    .sort((a, b) => Number(b.settings.wanted) - Number(a.settings.wanted));
+  const leaves = belongs(current) && departing(intent).includes(current);
+  const onlyAdds = operation === 'install' || operation === 'extend';
+  const named = settings.handoff === 'auto' || (onlyAdds && !leaves) ? undefined : settings.handoff;
+
+  const moves =
+    leaves ||
+    // Reimaged: it has nothing left to hand off.
+    !belongs(current) ||
+    (named ? named !== current.name : operation === 'handoff' && !hasJustTakenOver(view, current));
+  if (!moves) {
+    const holds = view.datastore === 'etcd' && current.state === 'member';
+    return { primary: current, claim: holds ? (current.facts?.pointer.primary ?? { since: request.now }) : undefined };
+  }
+
+  const [firstHeir] = heirs;
+  if (!firstHeir) return noHeir(current, intent, request);
+  if (leaves && settings.handoff === undefined) return primaryStays(current, firstHeir, request);
+  const heir = named ? heirs.find(({ name }) => name === named) : firstHeir;
+  if (!heir) return unfitHeir(named, heirs, request);
+  const since = Math.max(request.now, (current.facts?.pointer.primary?.since ?? 0) + 1);
+  return { primary: heir, former: current, claim: { since, from: current.member?.id } };
+}
+
+/** Makes a second `handoff.yml` change nothing: the server that handed off has yet to be removed. */
+function hasJustTakenOver(view: ClusterView, primary: HostView): boolean {
+  const from = primary.facts?.pointer.primary?.from;
+  return primary.healthy && primary.settings.wanted && view.members.some(({ id }) => id === from);
+}
+
+export function primaryStays(primary: HostView, heir: HostView | undefined, { commands }: Request): Refusal {
+  const handoff = commands.shipped('handoff', undefined, { k3s_handoff: heir?.name ?? 'auto' });
+  return {
+    cause: `${primary.name} is the primary (cluster-init) server, so it cannot be removed until it is handed off.`,
+    remedy: `Hand off, then run this again. Or add -e k3s_handoff=auto to do both in one run.\n${handoff}`,
+  };
+}
+
+function noHeir(primary: HostView, intent: Intent, { commands }: Request): Refusal {
+  const cause = `${primary.name} is the primary, and no other healthy server stays to take over.`;
+  const newcomers = namesOf(intent.joining.filter((host) => host.wantedRole === 'server' && host !== primary));
+  return newcomers.length > 0
+    ? { cause, remedy: `Add the new server first, then run this again:\n${commands.mend(newcomers)}` }
+    : { cause, remedy: `Add or mend another server first. To end the whole cluster instead:\n${endCommand(commands)}` };
+}
+
+function unfitHeir(named: string | undefined, heirs: readonly HostView[], { settings }: Request): Refusal {
+  return {
+    cause: `${named} cannot become the primary: it is not a healthy server that stays in ${settings.name}.`,
+    remedy: `Set k3s_handoff to one of: ${namesOf(heirs).join(', ')}, auto.`,
+  };
+}

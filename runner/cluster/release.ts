@@ -1,0 +1,70 @@
+import { compareBuild, valid } from 'semver';
+import type { Distribution } from './distributions/table.ts';
+import type { ClusterView, HostView, Refusal } from './model.ts';
+import { isServer } from './view.ts';
+
+/** `uname -m` to the suffix of the binary's name and the architecture in the name of its list of checksums. */
+const ARCHITECTURES: [RegExp, { suffix: string; name: string }][] = [
+  [/^(x86_64|amd64)$/, { suffix: '', name: 'amd64' }],
+  [/^(aarch64|arm64)$/, { suffix: '-arm64', name: 'arm64' }],
+  [/^arm/, { suffix: '-armhf', name: 'arm' }],
+];
+
+const architectureOf = (host: HostView) =>
+  ARCHITECTURES.find(([pattern]) => pattern.test(host.facts?.machine ?? ''))?.[1];
+
+export const isPinned = (release: string) => /^v\d+\.\d+\.\d+/.test(release);
+
+/** The oldest that a server has, since no node may be newer than a server. */
+export function versionOf(view: ClusterView): string | undefined {
+  const versions = view.hosts.flatMap((host) => {
+    const version = host.facts?.binary.version;
+    return isServer(host) && host.state === 'member' && version && valid(version) ? version : [];
+  });
+  return versions.sort(compareBuild)[0];
+}
+
+export type BinarySource =
+  { from: 'host' } | { from: 'controller'; file: string } | { from: 'release'; url: string; checksums: string };
+
+/** `unpinned` is the running cluster's version, or for a new cluster the channel's. */
+export function binarySource(host: HostView, distribution: Distribution, unpinned: string | undefined): BinarySource {
+  const { binary, release, releasesUrl } = host.settings;
+  const present = host.facts?.binary;
+  if (binary) return present?.sha256 === binary.sha256 ? { from: 'host' } : { from: 'controller', file: binary.path };
+  const version = isPinned(release) ? release : unpinned;
+  const architecture = architectureOf(host);
+  if (version === undefined || architecture === undefined || present?.version === version) return { from: 'host' };
+  const folder = `${releasesUrl}/releases/download/${encodeURIComponent(version)}`;
+  return {
+    from: 'release',
+    url: `${folder}/${distribution.program}${architecture.suffix}`,
+    checksums: `${folder}/${distribution.checksums(architecture.name)}`,
+  };
+}
+
+export function guardArchitecture(joiner: HostView): Refusal | undefined {
+  if (joiner.settings.binary || architectureOf(joiner)) return undefined;
+  return {
+    cause: `There is no release for ${joiner.name}'s architecture, ${joiner.facts?.machine}.`,
+    remedy: 'Set k3s_binary to a binary for it.',
+  };
+}
+
+/** An upgrade needs checks of its own, so a host only ever gets what the cluster runs. */
+export function guardVersion(view: ClusterView, host: HostView): Refusal | undefined {
+  const running = versionOf(view);
+  const { binary, release } = host.settings;
+  if (running === undefined) return undefined;
+  const cannot = `but the cluster runs ${running}, and Baton does not upgrade or downgrade.`;
+  if (!binary) {
+    if (!isPinned(release) || release === running) return undefined;
+    return { cause: `k3s_release_version is ${release}, ${cannot}`, remedy: `Set it to ${running}, or unset it.` };
+  }
+  const alike = view.hosts.filter(({ state, facts }) => state === 'member' && facts?.machine === host.facts?.machine);
+  if (alike.length === 0 || alike.some(({ facts }) => facts?.binary.sha256 === binary.sha256)) return undefined;
+  return {
+    cause: `k3s_binary (${binary.path}) is another binary than the members have, ${cannot}`,
+    remedy: `Set it to the binary of ${running}, or unset it.`,
+  };
+}

@@ -1,0 +1,84 @@
+import { lines, type Script, sh } from '../../connection/script.ts';
+import { dataPaths, setupPaths, TOOL_LINKS } from '../distributions/paths.ts';
+import type { Distribution } from '../distributions/table.ts';
+import { textSetting } from '../files/config.ts';
+import { KUBELET_DIR } from '../leftovers.ts';
+import type { HostFacts } from '../model.ts';
+
+const POD_FOLDERS = ['/run/flannel', '/var/lib/cni', '/var/log/containers', '/var/log/pods'];
+
+/**
+ * Defines `erase FOLDER`, which deletes all in it but the spared paths. `rm --one-file-system` would not do: it
+ * follows a bind mount from the same disk.
+ */
+const eraseFunction = (spared: readonly string[]) => sh`spared=$(for path in ${spared}; do
+    [ ! -e "$path" ] || readlink -f "$path"
+  done)
+  newline='
+'
+  sweep() {
+    for entry in "$1"/* "$1"/.[!.]* "$1"/..?*; do
+      case "$newline$spared$newline" in
+        *"$newline$entry$newline"*) ;;
+        *"$newline$entry/"*) sweep "$entry" || return ;;
+        *) rm -rf -- "$entry" || return ;;
+      esac
+    done
+  }
+  erase() {
+    [ -d "$1" ] || return 0
+    sweep "$(readlink -f "$1")" || exit
+    rmdir "$1" 2>/dev/null || true
+  }`;
+
+/** What the user made, or may need to get data back. */
+function userData({ dataDir, config }: HostFacts): string[] {
+  const { snapshots, snapshotTokens, volumes, images, containerdTemplates } = dataPaths(dataDir);
+  const moved = ['etcd-snapshot-dir', 'default-local-storage-path'].flatMap((key) => textSetting(config, key) ?? []);
+  return [snapshots, snapshotTokens, volumes, images, ...containerdTemplates, ...moved];
+}
+
+/** A snapshot cannot be restored without the token that was in force when it was taken. */
+function keepToken({ dataDir, config }: HostFacts): Script {
+  const { snapshots, snapshotTokens, token } = dataPaths(dataDir);
+  const elsewhere = textSetting(config, 'etcd-snapshot-dir') !== undefined || textSetting(config, 'etcd-s3') === 'true';
+  return sh`rmdir ${snapshots} 2>/dev/null
+    if [ -s ${token} ] && ${elsewhere ? sh`true` : sh`[ -d ${snapshots} ]`}; then
+      umask 077
+      mkdir -p ${dataPaths(dataDir).database}
+      grep -qsxFf ${token} ${snapshotTokens} || printf '%s\n' "$(cat ${token})" >>${snapshotTokens} || exit
+    fi`;
+}
+
+/** Makes the host empty. A mount below these folders is the user's, and is neither entered nor removed. */
+export function eraseData(
+  distribution: Distribution,
+  facts: HostFacts,
+  mountPoints: readonly string[],
+  purge: boolean,
+): Script {
+  const { etcd, database, volumes, images } = dataPaths(facts.dataDir);
+  // The datastore may have a disk of its own. It goes first, so an interrupted wipe never leaves a member behind.
+  const folders = [etcd, database, facts.dataDir, KUBELET_DIR, distribution.runDir, ...POD_FOLDERS];
+  return lines([
+    !purge && keepToken(facts),
+    sh`rmdir ${volumes} ${images} 2>/dev/null`,
+    eraseFunction([...mountPoints, ...(purge ? [] : userData(facts))]),
+    ...folders.map((folder) => sh`erase ${folder}`),
+    sh`rm -f ${distribution.nodePassword} ${setupPaths(distribution).kubeconfig}`,
+  ]);
+}
+
+/** Only what Baton put there. The unit goes last: while it is there, the next run knows to finish. */
+export function eraseInstallation(distribution: Distribution, binary: string): Script {
+  const { unit, config, dropIns, join, token, stamp } = setupPaths(distribution);
+  const { program, nodePassword, configDir } = distribution;
+  return sh`folder=$(dirname ${binary})
+    for name in ${TOOL_LINKS}; do
+      [ "$(readlink "$folder/$name")" != ${program} ] || rm -f "$folder/$name"
+    done
+    rm -f ${[binary, config, join, token, stamp]} || exit
+    rmdir ${dropIns} "$(dirname ${nodePassword})" ${configDir} 2>/dev/null
+    systemctl reset-failed ${program} 2>/dev/null
+    rm -f ${unit} && systemctl daemon-reload`;
+}

@@ -1,0 +1,100 @@
+import { sh } from '../../connection/script.ts';
+import type { Reply, Shell } from '../../connection/shell.ts';
+import { TaskError } from '../../source/errors.ts';
+import type { Json } from '../../source/value.ts';
+import { setupPaths } from '../distributions/paths.ts';
+import type { Distribution } from '../distributions/table.ts';
+import { textSetting } from '../files/config.ts';
+import type { HostFacts, KubeNode } from '../model.ts';
+
+/** Tells Baton's own cordon from an operator's, which it never lifts. */
+const CORDON_MARK = 'baton/cordoned';
+const REQUEST_SECONDS = 10;
+
+interface NodeObject {
+  metadata: { name: string; annotations?: Record<string, string> };
+  spec?: { unschedulable?: boolean };
+  status?: { addresses?: { address: string }[]; conditions?: { type: string; status: string; message?: string }[] };
+}
+
+function nodeOf({ metadata, spec, status }: NodeObject): KubeNode {
+  const condition = status?.conditions?.find(({ type }) => type === 'Ready');
+  return {
+    name: metadata.name,
+    addresses: status?.addresses?.map(({ address }) => address) ?? [],
+    ready: condition?.status === 'True',
+    reason: condition?.message ?? 'the kubelet has not reported',
+    unschedulable: spec?.unschedulable === true,
+    cordonedByBaton: metadata.annotations?.[CORDON_MARK] !== undefined,
+  };
+}
+
+export function adminKubeconfig(distribution: Distribution, facts: HostFacts): string {
+  return textSetting(facts.config, 'write-kubeconfig') ?? setupPaths(distribution).kubeconfig;
+}
+
+/** The Kubernetes API, through the distribution's own kubectl on a server. */
+export class Kubernetes {
+  constructor(
+    private readonly shell: Shell,
+    private readonly distribution: Distribution,
+    private readonly facts: HostFacts,
+  ) {}
+
+  kubectl(args: readonly string[], seconds = REQUEST_SECONDS): Promise<Reply> {
+    const script = sh`${this.facts.binary.path} kubectl --kubeconfig ${adminKubeconfig(this.distribution, this.facts)} \
+      --cache-dir ${this.distribution.runDir}/kubectl-cache --request-timeout ${seconds}s ${args}`;
+    return this.shell.run({ script, timeoutSeconds: seconds + 60 });
+  }
+
+  async isReady(): Promise<boolean> {
+    return (await this.kubectl(['get', '--raw', '/readyz'], 5)).status === 0;
+  }
+
+  /** Undefined if there is no such object. Raw requests need no discovery, so they are quick and write no cache. */
+  async get<T>(path: string): Promise<T | undefined> {
+    const text = await this.unlessMissing(['get', '--raw', path]);
+    return text === undefined ? undefined : JSON.parse(text);
+  }
+
+  async delete(path: string): Promise<void> {
+    await this.unlessMissing(['delete', '--raw', path]);
+  }
+
+  async patch(object: readonly string[], type: 'merge' | 'json', patch: Json): Promise<void> {
+    await this.unlessMissing(['patch', ...object, '--type', type, '--patch', JSON.stringify(patch)]);
+  }
+
+  async nodes(): Promise<KubeNode[]> {
+    return (await this.get<{ items: NodeObject[] }>('/api/v1/nodes'))?.items.map(nodeOf) ?? [];
+  }
+
+  async node(name: string): Promise<KubeNode | undefined> {
+    const node = await this.get<NodeObject>(nodePath(name));
+    return node && nodeOf(node);
+  }
+
+  /** When the kubelet last renewed its lease, by its own clock, in milliseconds. */
+  async heartbeat(node: string): Promise<number> {
+    const path = `/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/${encodeURIComponent(node)}`;
+    return Date.parse((await this.get<{ spec: { renewTime?: string } }>(path))?.spec.renewTime ?? '') || 0;
+  }
+
+  setCordon(node: string, cordoned: boolean): Promise<void> {
+    const metadata = { annotations: { [CORDON_MARK]: cordoned ? 'true' : null } };
+    return this.patch(['node', node], 'merge', { metadata, spec: { unschedulable: cordoned || null } });
+  }
+
+  nodePasswordPath(node: string): string {
+    return `/api/v1/namespaces/kube-system/secrets/${encodeURIComponent(node)}.node-password.${this.distribution.program}`;
+  }
+
+  private async unlessMissing(args: readonly string[]): Promise<string | undefined> {
+    const { status, stdout, stderr } = await this.kubectl(args);
+    if (status === 0) return stdout.toString();
+    if (stderr.includes('(NotFound)')) return undefined;
+    throw new TaskError(`kubectl ${args[0]} failed: ${stderr.toString().trim()}`);
+  }
+}
+
+export const nodePath = (name: string) => `/api/v1/nodes/${encodeURIComponent(name)}`;

@@ -1,0 +1,61 @@
+import { sh } from '../../connection/script.ts';
+import type { Shell } from '../../connection/shell.ts';
+import { TaskError } from '../../source/errors.ts';
+import type { Distribution } from '../distributions/table.ts';
+import { mountPointsIn, podMountsAmong, podProcessesIn } from '../leftovers.ts';
+import { type Patience, waitFor } from '../wait.ts';
+import { mustRun } from './run.ts';
+import { readSections, section, wordsOf } from './sections.ts';
+
+/* Stopping the service leaves the pods running, with their mounts and their network. */
+
+const UNMOUNT_SECONDS = 20;
+const INTERFACES = ['cni0', 'flannel.1', 'flannel-v6.1', 'flannel-wg', 'flannel-wg-v6', 'kube-ipvs0'];
+
+export function endPods(shell: Shell, { program, runDir }: Distribution, patience: Patience): Promise<void> {
+  return waitFor('the pods to end', patience, async () => {
+    const sections = await readSections(shell, [
+      section('parents', sh`grep -sH '^PPid:' /proc/[0-9]*/status`),
+      section('in unit', sh`grep -slF /system.slice/${program}.service /proc/[0-9]*/cgroup`),
+      // The brackets keep grep from finding itself.
+      section('shims', sh`grep -sl 'containerd-shi[m]' /proc/[0-9]*/cmdline`),
+      section('ours', sh`grep -slF ${runDir}/containerd/ /proc/[0-9]*/cmdline`),
+    ]);
+    const pids = podProcessesIn(sections);
+    if (pids.length === 0) return undefined;
+    await shell.run({ script: sh`kill -9 ${pids}`, timeoutSeconds: patience.seconds });
+    return `processes ${pids.slice(0, 10).join(', ')} are left`;
+  });
+}
+
+export async function readMountPoints(shell: Shell): Promise<string[]> {
+  return mountPointsIn(
+    await mustRun(shell, 'list the mounts', { script: sh`cat /proc/self/mountinfo`, timeoutSeconds: 60 }),
+  );
+}
+
+export async function unmountPods(shell: Shell, distribution: Distribution): Promise<void> {
+  const mounts = podMountsAmong(await readMountPoints(shell), distribution);
+  // Lazily and with a deadline, since a volume's server may be gone.
+  const script = sh`for mount in ${mounts}; do timeout -s KILL ${UNMOUNT_SECONDS} umount -l "$mount"; done`;
+  const { stderr } = await shell.run({ script, timeoutSeconds: UNMOUNT_SECONDS * (mounts.length + 1) });
+  const left = podMountsAmong(await readMountPoints(shell), distribution);
+  if (left.length === 0) return;
+  throw new TaskError(`Could not unmount ${left.join(', ')}, so nothing was deleted: ${stderr.toString().trim()}`, {
+    remedy: 'Unmount them, or reboot the host, and run this again.',
+  });
+}
+
+export async function removePodNetwork(shell: Shell): Promise<void> {
+  const sections = await readSections(shell, [section('ports', sh`ls /sys/class/net/cni0/brif`)]);
+  const script = sh`rm -f /run/netns/cni-*
+    for link in ${[...wordsOf(sections.get('ports')), ...INTERFACES]}; do
+      ip link delete "$link" 2>/dev/null || [ ! -e "/sys/class/net/$link" ] || exit
+    done
+    for tool in iptables ip6tables; do
+      rules=$("$tool-save" 2>/dev/null) || continue
+      others=$(printf '%s\n' "$rules" | grep -v -e KUBE- -e CNI- -e FLANNEL -e flannel)
+      [ "$others" = "$rules" ] || printf '%s\n' "$others" | "$tool-restore" || exit
+    done`;
+  await mustRun(shell, 'remove the pod network', { script, timeoutSeconds: 120 });
+}

@@ -1,0 +1,168 @@
+import { secretsIn } from '../../../cluster/files/config.ts';
+import { passwordOf } from '../../../cluster/files/join.ts';
+import type {
+  ClusterSettings,
+  ClusterView,
+  HostFacts,
+  HostView,
+  Observation,
+  Refusal,
+} from '../../../cluster/model.ts';
+import { factsIn, observe } from '../../../cluster/observe/cluster.ts';
+import type { Plan } from '../../../cluster/plan/plan.ts';
+import type { Request } from '../../../cluster/plan/request.ts';
+import { Etcd } from '../../../cluster/remote/etcd.ts';
+import { Kubernetes } from '../../../cluster/remote/kubernetes.ts';
+import { isServer, namesOf, viewOf } from '../../../cluster/view.ts';
+import { type Patience, waitFor } from '../../../cluster/wait.ts';
+import type { Shell } from '../../../connection/shell.ts';
+import { TaskError, UnreachableError } from '../../../source/errors.ts';
+import type { TaskContext } from '../../module.ts';
+
+/** A cluster needs a moment to settle after each change, so a guard that fails is asked again for this long. */
+const SETTLING_SECONDS = 30;
+
+const runs = new WeakMap<object, ClusterRun>();
+
+export const plannedRun = (task: TaskContext) => runs.get(task.play.batch);
+
+export function runOf(task: TaskContext): ClusterRun {
+  const run = plannedRun(task);
+  if (run) return run;
+  throw new TaskError('This module acts only on a plan that k3s_plan has made and guarded in the same play.', {
+    remedy: 'Use one of the k3s roles, and select all of its tasks.',
+  });
+}
+
+export function keepSecretsOf({ hosts }: Observation, task: TaskContext): void {
+  for (const facts of Array.from(hosts.values(), factsIn)) {
+    const tokens = [facts?.data.token, facts?.files.token].flatMap((token) => (token ? passwordOf(token) : []));
+    for (const secret of [...tokens, ...secretsIn(facts?.config ?? {})]) task.keepSecret(secret);
+  }
+}
+
+/** One host in the cluster as it is now. */
+export interface Sight {
+  view: ClusterView;
+  host: HostView;
+}
+
+/** What the cluster modules of one play share: the plan, and the way to look at the cluster again. */
+export class ClusterRun {
+  readonly settings: ClusterSettings;
+  private looking: Promise<unknown> = Promise.resolve();
+  private next: { hosts: Set<string>; view: Promise<ClusterView> } | undefined;
+  private readonly rewritten = new Set<string>();
+
+  constructor(
+    private readonly task: TaskContext,
+    readonly request: Request,
+    readonly plan: Plan,
+    private observation: Observation,
+    private readonly distrusted: ReadonlySet<string>,
+  ) {
+    this.settings = request.settings;
+    runs.set(task.play.batch, this);
+  }
+
+  /** The host as the plan saw it. */
+  planned(name: string): Sight {
+    return sightIn(this.plan.view, name);
+  }
+
+  isIn(phase: 'found' | 'evict' | 'leave' | 'wipe' | 'restart' | 'joinServers' | 'joinAgents', name: string): boolean {
+    return namesOf(this.plan[phase]).includes(name);
+  }
+
+  joins(name: string): boolean {
+    return this.plan.pointers.joining.has(name);
+  }
+
+  /** Check mode changes nothing, so there it goes by the plan. */
+  async look(task: TaskContext): Promise<Sight> {
+    return task.check ? this.planned(task.host) : sightIn(await this.lookAgain(task.host), task.host);
+  }
+
+  /** As `look`, for a module that depends on the binary and on whether the service has picked up its files. */
+  lookAtFiles(task: TaskContext): Promise<Sight> {
+    this.rewritten.add(task.host);
+    return this.look(task);
+  }
+
+  /** Runs a guard on fresh state. Check mode has the plan's word for it, since the steps before were not taken. */
+  async guarded(task: TaskContext, guard: (sight: Sight) => Refusal | undefined, first?: Sight): Promise<Sight> {
+    let sight = first ?? (await this.look(task));
+    let refusal = task.check ? undefined : guard(sight);
+    if (!refusal) return sight;
+    const patience = { ...this.patience(task), seconds: Math.min(SETTLING_SECONDS, this.settings.timeoutSeconds) };
+    try {
+      await waitFor('a safe moment', patience, async () => {
+        sight = await this.look(task);
+        refusal = guard(sight);
+        return refusal?.cause;
+      });
+    } catch (error) {
+      throw refusal && error instanceof TaskError ? new TaskError(refusal.cause, refusal) : error;
+    }
+    return sight;
+  }
+
+  /** A healthy server to act through. One that stays is preferred, and the task's own host is never taken. */
+  gateway({ view, host }: Sight): HostView {
+    const goes = ({ name }: HostView) => Number(this.isIn('leave', name) || this.isIn('evict', name));
+    const [server] = view.hosts
+      .filter((other) => isServer(other) && other.healthy && other !== host)
+      .sort((a, b) => goes(a) - goes(b));
+    if (!server) throw new TaskError(`No other healthy server is left to act for ${host.name}.`);
+    return server;
+  }
+
+  shell(host: string): Shell {
+    return this.task.play.rootShell(host);
+  }
+
+  kubernetes(server: HostView): Kubernetes {
+    return new Kubernetes(this.shell(server.name), this.settings.distribution, factsOf(server));
+  }
+
+  etcd(server: HostView, endpoint?: string): Etcd {
+    return new Etcd(this.shell(server.name), factsOf(server).dataDir, endpoint);
+  }
+
+  patience({ signal, progress }: TaskContext): Patience {
+    return { seconds: this.settings.timeoutSeconds, signal, progress };
+  }
+
+  /** Hosts that ask together share one look at the servers. It starts after they have asked, so it is never stale. */
+  private lookAgain(host: string): Promise<ClusterView> {
+    if (!this.next) {
+      const hosts = new Set(namesOf(this.plan.view.hosts.filter(isServer)));
+      const view = this.looking.then(() => this.observe(hosts));
+      this.looking = view.catch(() => undefined);
+      this.next = { hosts, view };
+    }
+    this.next.hosts.add(host);
+    return this.next.view;
+  }
+
+  private async observe(hosts: ReadonlySet<string>): Promise<ClusterView> {
+    this.next = undefined;
+    const earlier = new Map([...this.observation.hosts].filter(([name]) => !this.rewritten.has(name)));
+    this.rewritten.clear();
+    const scope = { distrusted: this.distrusted, again: { earlier, hosts } };
+    this.observation = await observe((name) => this.shell(name), this.settings, scope);
+    keepSecretsOf(this.observation, this.task);
+    return viewOf(this.settings, this.observation, this.distrusted);
+  }
+}
+
+function sightIn(view: ClusterView, name: string): Sight {
+  const host = view.hosts.find((host) => host.name === name);
+  if (!host) throw new TaskError(`${name} is not one of the cluster's hosts.`);
+  return { view, host };
+}
+
+export function factsOf({ facts, problem }: HostView): HostFacts {
+  if (!facts) throw new UnreachableError(problem ?? 'The host could not be read.');
+  return facts;
+}

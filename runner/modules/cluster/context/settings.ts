@@ -1,0 +1,138 @@
+import { dirname, join, parse, resolve } from 'node:path';
+import { type Distribution, distributions } from '../../../cluster/distributions/table.ts';
+import type { ClusterSettings, HostSettings, Role } from '../../../cluster/model.ts';
+import { isPinned } from '../../../cluster/release.ts';
+import { originOf, readVariables, type Variables } from '../../../cluster/variables.ts';
+import { expandHome, kindOf } from '../../../playbook/search.ts';
+import { InputError } from '../../../source/errors.ts';
+import { didYouMean } from '../../../source/suggest.ts';
+import type { Scope } from '../../../template/scope.ts';
+import { type Content, streamedContent } from '../../files/content.ts';
+import type { TaskContext } from '../../module.ts';
+import { type ClusterGroup, textVariable } from './group.ts';
+
+interface Entry {
+  name: string;
+  scope: Scope;
+  variables: Variables;
+}
+
+const SERVER_GROUPS = ['server', 'master'];
+const AGENT_GROUPS = ['agent', 'node'];
+
+/** `scopes` says how each host's variables are read, and whether one that needs its facts may be left out. */
+export async function readSettings(
+  task: TaskContext,
+  group: ClusterGroup,
+  scopes: (host: string) => { scope: Scope; lenient: boolean },
+): Promise<ClusterSettings> {
+  const entries = group.hosts.map((name): Entry => {
+    const { scope, lenient } = scopes(name);
+    return { name, scope, variables: readVariables(scope, lenient) };
+  });
+  const distribution = distributions[agreed(entries, 'k3s_distribution') ?? 'k3s'];
+  const handoff = agreed(entries, 'k3s_handoff');
+  for (const entry of entries) {
+    for (const name of entry.variables.k3s_dead) checkHostName('k3s_dead', name, entry, group);
+    if (entry.variables.k3s_handoff && handoff !== 'auto') checkHostName('k3s_handoff', handoff ?? '', entry, group);
+  }
+  const dead = new Set(entries.flatMap(({ variables }) => variables.k3s_dead));
+  const chosen = new Set([...task.play.activeHosts, ...task.play.unreachableHosts]);
+  const hashes = new Map<string, Promise<Content>>();
+  const hosts = entries.map(async (entry): Promise<HostSettings> => {
+    const { name, scope, variables } = entry;
+    const inLimit = chosen.has(name);
+    return {
+      name,
+      inLimit,
+      sshAddress: textVariable('ansible_host', scope) ?? name,
+      role: roleOf(entry, task),
+      wanted: variables.k3s_state !== 'uninstalled',
+      dead: dead.has(name),
+      serverConfig: variables.k3s_server,
+      agentConfig: variables.k3s_agent,
+      installDir: resolve(variables.k3s_install_dir),
+      startOnBoot: variables.k3s_start_on_boot,
+      purge: variables.k3s_purge,
+      release: releaseOf(entry),
+      binary: inLimit && variables.k3s_binary ? await binaryOf(entry, task, hashes) : undefined,
+      releasesUrl: (variables.k3s_github_url ?? distribution.releases).replace(/\/+$/, ''),
+      channelsUrl: channelsOf(variables, distribution),
+    };
+  });
+  return {
+    name: group.name,
+    distribution,
+    hosts: await Promise.all(hosts),
+    wantsEtcd: entries.some(({ variables }) => variables.k3s_etcd_datastore),
+    token: agreed(entries, 'k3s_control_token')?.trim() || undefined,
+    registrationAddress: agreed(entries, 'k3s_registration_address')?.toLowerCase(),
+    handoff,
+    confirmed: agreed(entries, 'k3s_confirm') === 'destroy',
+    timeoutSeconds: Math.max(...entries.map(({ variables }) => variables.k3s_timeout)),
+    kubeconfig: kubeconfigPath(agreed(entries, 'k3s_kubeconfig'), task, group),
+  };
+}
+
+/** A setting of the whole cluster: the hosts that have it must have the same. */
+function agreed<Name extends keyof Variables>(entries: readonly Entry[], name: Name): Variables[Name] | undefined {
+  const [first, ...rest] = entries.filter(({ variables }) => variables[name] !== undefined);
+  const other = rest.find(({ variables }) => variables[name] !== first?.variables[name]);
+  if (!other) return first?.variables[name];
+  throw new InputError(`${name} differs between ${first?.name} and ${other.name}.`, {
+    position: originOf(name, other.scope),
+    remedy: "Set it once, for the cluster's group.",
+  });
+}
+
+function checkHostName(variable: string, name: string, { scope }: Entry, group: ClusterGroup): void {
+  if (group.hosts.includes(name)) return;
+  throw new InputError(`${variable} names "${name}", which is not a host of ${group.name}.`, {
+    position: originOf(variable, scope),
+    remedy: didYouMean(name, group.hosts) ?? 'Use its name in the inventory, and keep it there until it is removed.',
+  });
+}
+
+function roleOf({ name, variables }: Entry, { play }: TaskContext): Role | undefined {
+  if (variables.k3s_control_node !== undefined) return variables.k3s_control_node ? 'server' : 'agent';
+  const isIn = (groups: string[]) => groups.some((group) => play.group(group)?.includes(name));
+  return isIn(SERVER_GROUPS) ? 'server' : isIn(AGENT_GROUPS) ? 'agent' : undefined;
+}
+
+function releaseOf({ variables, scope }: Entry): string {
+  const release = variables.k3s_release_version === false ? 'stable' : String(variables.k3s_release_version);
+  if (isPinned(release) ? release.includes('+') : /^(stable|latest|testing|v\d+\.\d+(-testing)?)$/.test(release))
+    return release;
+  throw new InputError(`"${release}" is neither a version nor a channel.`, {
+    position: originOf('k3s_release_version', scope) ?? originOf('k3s_version', scope),
+    remedy: 'Set k3s_release_version to a version such as v1.34.3+k3s1, or to a channel: stable, latest, v1.34.',
+  });
+}
+
+const channelsOf = (variables: Variables, distribution: Distribution) =>
+  (variables.k3s_api_url ?? distribution.channels)?.replace(/\/+$/, '');
+
+async function binaryOf({ variables, scope }: Entry, task: TaskContext, hashes: Map<string, Promise<Content>>) {
+  const name = expandHome(variables.k3s_binary ?? '');
+  try {
+    // With -e, a relative path is most likely meant from the current folder.
+    const path = kindOf(name) === 'file' ? resolve(name) : task.findFile('files', name);
+    const hashing = hashes.get(path) ?? streamedContent(path);
+    hashes.set(path, hashing);
+    return { path, sha256: (await hashing).sha256 };
+  } catch (error) {
+    throw new InputError(`k3s_binary cannot be read: ${(error as Error).message}`, {
+      position: originOf('k3s_binary', scope),
+      remedy: 'Set it to the path of the binary on this machine.',
+    });
+  }
+}
+
+/** By default beside the inventory and named after it, so that two clusters never share a file. */
+function kubeconfigPath(given: string | undefined, task: TaskContext, group: ClusterGroup): string {
+  if (given) return resolve(expandHome(given));
+  const inventory = textVariable('inventory_file', task.vars) ?? resolve('inventory');
+  const oneOfSeveral = group.name !== 'k3s_cluster' && group.hosts.length < (task.play.group('all')?.length ?? 0);
+  const suffix = oneOfSeveral ? `-${group.name.replace(/[^\w.-]+/g, '_')}` : '';
+  return join(dirname(inventory), '.baton', `${parse(inventory).name}${suffix}.kubeconfig`);
+}

@@ -1,0 +1,36 @@
+import { dataPaths, setupPaths } from '../../../cluster/distributions/paths.ts';
+import { MANAGED_LINE, renderConfig, textSetting, wantedConfig } from '../../../cluster/files/config.ts';
+import type { ClusterSettings, ClusterView, HostView } from '../../../cluster/model.ts';
+import { stampedFiles } from '../../../cluster/observe/host.ts';
+import type { WantedFiles } from '../../../cluster/plan/request.ts';
+import { layered } from '../../../playbook/layers.ts';
+import { shippedPath } from '../../../source/shipped.ts';
+import { type Dict, fromJson } from '../../../source/value.ts';
+import { renderFile } from '../../../template/index.ts';
+
+export const binaryPath = ({ settings }: HostView, { distribution }: ClusterSettings) =>
+  `${settings.installDir}/${distribution.program}`;
+
+async function filesFor(host: HostView, settings: ClusterSettings): Promise<WantedFiles> {
+  const { distribution } = settings;
+  const config = wantedConfig(host.settings, host.wantedRole, settings.registrationAddress);
+  const dataDir = textSetting({ ...config, ...host.facts?.userDropIns }, 'data-dir') ?? distribution.defaultDataDir;
+  const binary = binaryPath(host, settings);
+  const paths = setupPaths(distribution);
+  const unit = fromJson({
+    program: distribution.program,
+    role: host.wantedRole,
+    binary,
+    config: paths.config,
+    tombstone: dataPaths(dataDir).tombstone,
+    stamp: paths.stamp,
+    stamped: stampedFiles(distribution, binary),
+  });
+  const text = await renderFile(shippedPath('roles/k3s/templates/k3s.service.hbs'), layered([unit as Dict]));
+  return { config: renderConfig(config), unit: `${MANAGED_LINE}\n${text}` };
+}
+
+export async function wantedFiles(view: ClusterView, settings: ClusterSettings): Promise<Map<string, WantedFiles>> {
+  const hosts = view.hosts.filter((host) => host.settings.inLimit && host.facts);
+  return new Map(await Promise.all(hosts.map(async (host) => [host.name, await filesFor(host, settings)] as const)));
+}

@@ -1,0 +1,128 @@
+import { hostOf, isAbandoned } from '../../cluster/guards/quorum.ts';
+import type { HostView, Member } from '../../cluster/model.ts';
+import { isRunning } from '../../cluster/observe/setup.ts';
+import { type Etcd, EtcdRefusal } from '../../cluster/remote/etcd.ts';
+import { releaseLocks } from '../../cluster/remote/locks.ts';
+import { obstacleTo, waitFor } from '../../cluster/wait.ts';
+import { type Script, sh } from '../../connection/script.ts';
+import { TaskError } from '../../source/errors.ts';
+import type { ActingModule, Step, TaskContext } from '../module.ts';
+import { guardedLeaver } from './context/leaver.ts';
+import { runOf } from './context/run.ts';
+import { runAsRoot } from './context/steps.ts';
+
+interface Args {
+  state: 'absent' | 'pruned';
+}
+
+interface State {
+  program: string;
+  host: HostView;
+  survivor: HostView;
+  leads: boolean;
+  abandoned: Member[];
+}
+
+type Action =
+  | { kind: 'stop' | 'move leader' | 'release locks' }
+  | { kind: 'remove' | 'remove and stop' | 'confirm'; member: Member };
+
+type MemberStep = Step & Action & { state: State };
+
+function leavingSteps({ program, host, survivor, leads }: State): (Step & Action)[] {
+  const { member, facts, voting, name } = host;
+  const steps: (Step & Action)[] = [];
+  if (member && voting) {
+    // Removing the leader stops all writes for an election; handing over first stops none.
+    if (leads) steps.push({ kind: 'move leader', summary: `move etcd leadership to ${survivor.name}` });
+    // Stopped first, one of two servers could never be removed. Left running, it would answer with a dead API.
+    steps.push({ kind: 'remove and stop', member, summary: `remove ${name} from etcd, and stop ${program} at once` });
+  } else {
+    // It has no vote to lose, and must not join again between this step and the deletion of its old Node.
+    if (facts && isRunning(facts.service.state)) steps.push({ kind: 'stop', summary: `stop ${program}` });
+    if (member) steps.push({ kind: 'remove', member, summary: `remove ${name} from etcd` });
+  }
+  if (member) steps.push({ kind: 'confirm', member, summary: `confirm by a write on ${survivor.name}` });
+  // A host that cannot be read is not proved gone, so its locks are left to run out.
+  if (facts && (member || host.node))
+    steps.push({ kind: 'release locks', summary: `release the controller locks of ${name}` });
+  return steps;
+}
+
+export const etcdMember: ActingModule<Args, State, MemberStep> = {
+  async probe({ state }, task) {
+    const run = runOf(task);
+    const sight = state === 'absent' ? await guardedLeaver(task) : await run.look(task);
+    const { view, host } = sight;
+    // In check mode they are all still there, though the evictions and the first join would have taken them.
+    const dealtWith = (member: Member) =>
+      task.check &&
+      (run.plan.joinServers[0]?.name !== host.name || run.isIn('evict', hostOf(view, member)?.name ?? ''));
+    return {
+      program: run.settings.distribution.program,
+      host,
+      survivor: run.gateway(sight),
+      leads: view.leaderId !== undefined && view.leaderId === host.member?.id,
+      abandoned: view.members.filter((member) => isAbandoned(member) && !dealtWith(member)),
+    };
+  },
+
+  decide(args, state) {
+    const pruning = state.abandoned.map((member): Step & Action => {
+      return {
+        kind: 'remove',
+        member,
+        summary: `remove the etcd learner that a failed join left at ${member.address}`,
+      };
+    });
+    return { steps: (args.state === 'absent' ? leavingSteps(state) : pruning).map((step) => ({ ...step, state })) };
+  },
+
+  async apply(step, task) {
+    const run = runOf(task);
+    const { program, host, survivor } = step.state;
+    const stop = sh`systemctl stop ${program}`;
+    switch (step.kind) {
+      case 'stop':
+        return runAsRoot({ summary: step.summary, script: stop }, task);
+      case 'move leader':
+        return moveLeader(run.etcd(host), host, survivor, task);
+      case 'remove':
+        return remove(run.etcd(survivor), step.member, task);
+      case 'remove and stop':
+        // Asked of a survivor, since the leaver's own etcd may stop before it answers.
+        return remove(run.etcd(host, survivor.member?.clientUrl), step.member, task, stop);
+      case 'confirm':
+        return confirm(run.etcd(survivor), step.member, task);
+      case 'release locks':
+        return releaseLocks(run.kubernetes(survivor), [host.nodeName, host.facts?.hostname.toLowerCase() ?? '']);
+    }
+  },
+};
+
+function moveLeader(etcd: Etcd, leader: HostView, heir: HostView, task: TaskContext): Promise<void> {
+  const move = async () => {
+    if ((await etcd.leaderId()) === leader.member?.id) await etcd.moveLeader(heir.member?.id ?? '');
+  };
+  return waitFor(`${heir.name} to lead etcd`, runOf(task).patience(task), () => obstacleTo(move()));
+}
+
+/** etcd says no for a few seconds after any member has connected. Only such a plain no is tried again. */
+function remove(etcd: Etcd, member: Member, task: TaskContext, then?: Script): Promise<void> {
+  return waitFor('etcd to accept the removal', runOf(task).patience(task), async () => {
+    try {
+      return void (await etcd.removeMember(member.id, then));
+    } catch (error) {
+      if (error instanceof EtcdRefusal && /unhealthy cluster|no leader/.test(error.message)) return error.message;
+      throw error;
+    }
+  });
+}
+
+function confirm(etcd: Etcd, gone: Member, task: TaskContext): Promise<void> {
+  const write = async () => {
+    await etcd.proveWritable();
+    if ((await etcd.members()).some(({ id }) => id === gone.id)) throw new TaskError('it is still listed');
+  };
+  return waitFor('the removal to be committed', runOf(task).patience(task), () => obstacleTo(write()));
+}

@@ -1,0 +1,68 @@
+import { guardWipe } from '../../cluster/guards/moment.ts';
+import type { HostFacts } from '../../cluster/model.ts';
+import { eraseData, eraseInstallation } from '../../cluster/remote/erase.ts';
+import { endPods, readMountPoints, removePodNetwork, unmountPods } from '../../cluster/remote/teardown.ts';
+import { sh } from '../../connection/script.ts';
+import type { ActingModule, Step } from '../module.ts';
+import { factsOf, runOf, type Sight } from './context/run.ts';
+import { runAsRoot } from './context/steps.ts';
+
+interface State {
+  program: string;
+  facts: HostFacts;
+  purge: boolean;
+  /** A host that is about to join again keeps its binary, config and unit. */
+  rejoins: boolean;
+}
+
+interface WipeStep extends Step {
+  kind: 'processes' | 'network' | 'data' | 'installation';
+  state: State;
+}
+
+export const k3sWipe: ActingModule<object, State, WipeStep> = {
+  async probe(_, task) {
+    const run = runOf(task);
+    const guard = ({ view, host }: Sight) => guardWipe(view, host, run.plan, run.request);
+    // When the cluster ends there is nothing left to protect, and nothing left to ask.
+    const { host } = await run.guarded(task, guard, run.plan.ends ? run.planned(task.host) : undefined);
+    const { program } = run.settings.distribution;
+    return { program, facts: factsOf(host), purge: host.settings.purge, rejoins: run.joins(task.host) };
+  },
+
+  decide(_, state) {
+    const { program, facts, purge, rejoins } = state;
+    const kept = purge ? 'volumes and snapshots too' : 'keeping local volumes, and snapshots with their token';
+    const steps: WipeStep[] = [
+      { kind: 'processes', state, summary: `end every process of ${program} and its pods` },
+      { kind: 'network', state, summary: "remove the pods' mounts, interfaces and firewall rules" },
+      { kind: 'data', state, summary: `delete ${facts.dataDir}, ${kept}` },
+    ];
+    if (!rejoins) steps.push({ kind: 'installation', state, summary: 'delete the binary, the config and the unit' });
+    return { steps };
+  },
+
+  async apply({ kind, summary, state: { program, facts, purge } }, task) {
+    const run = runOf(task);
+    const { distribution } = run.settings;
+    const shell = run.shell(task.host);
+    switch (kind) {
+      case 'processes': {
+        const script = sh`[ "$(systemctl show -p LoadState ${program})" = LoadState=not-found ] ||
+          { systemctl disable --quiet ${program} && systemctl stop ${program}; }`;
+        await runAsRoot({ summary, script }, task);
+        return endPods(shell, distribution, run.patience(task));
+      }
+      case 'network':
+        await unmountPods(shell, distribution);
+        return removePodNetwork(shell);
+      case 'data':
+        return runAsRoot(
+          { summary, script: eraseData(distribution, facts, await readMountPoints(shell), purge) },
+          task,
+        );
+      case 'installation':
+        return runAsRoot({ summary, script: eraseInstallation(distribution, facts.binary.path) }, task);
+    }
+  },
+};
