@@ -26,9 +26,9 @@ export async function k3sUnderTest(): Promise<K3sUnderTest> {
     };
   }
   const banner = outputOf(await run([binary, '--version']), `${binary} --version`);
-  const [, name, version] = banner.match(/^(\S+) version (v\S+)/) ?? [];
+  const [, name, version] = banner.match(/(\S+) version (v\S+)/) ?? [];
   if (!version) throw new Error(`${binary} is neither k3s nor k8e: its --version says "${banner}"`);
-  // The banner starts with the file's name, which can be anything; the version's suffix is the build's own.
+  // The line starts with the file's name, which can be anything; the version's suffix is the build's own.
   const distribution = /k8e/.test(version.split('+')[1] ?? name) ? 'k8e' : 'k3s';
   return { kind: 'real', distribution, binary, version, description: `real ${distribution} ${version}` };
 }

@@ -28,7 +28,7 @@ export async function startReleaseServer(lab: Pick<Lab, 'gateway'>, catalogue: C
     for (const [version, file] of Object.entries(releases)) {
       const assets = `${githubUrl}/releases/download/${version}`;
       if (url === `${assets}/${program}`) return readFile(file);
-      if (url !== `${assets}/sha256sum-amd64.txt`) continue;
+      if (url !== `${assets}/${program === 'k8e' ? 'SHA256SUMS' : 'sha256sum-amd64.txt'}`) continue;
       // The binary's name is a prefix of the names around it, which a careless match would take instead.
       return [
         sumLine('tar', `${program}-airgap-images-amd64.tar`),

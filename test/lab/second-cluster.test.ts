@@ -1,0 +1,119 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { eventually, TestCluster } from './support/cluster.ts';
+import {
+  expectNoChange,
+  expectRefusal,
+  expectStatus,
+  rehearseAndRun,
+  watchIdentity,
+  withoutRestartOf,
+} from './support/expectations.ts';
+
+// The fault that Baton exists to end: the first server is wiped, comes back, and founds a second, empty cluster.
+// One cluster lives through this file, so the tests run in order.
+
+const ALL = ['tick', 'trick', 'track'];
+const OTHERS = ['trick', 'track'];
+const SITE = 'playbooks/site.yml';
+
+let cluster;
+let expectCluster;
+
+beforeAll(async () => {
+  cluster = await TestCluster.start(
+    { tick: {}, trick: {}, track: {} },
+    { ansible_user: 'ops', k3s_control_node: true },
+  );
+  cluster.vars.k3s_binary = cluster.k3s.binary;
+  expectStatus(await cluster.run(SITE), 0);
+  expectCluster = await watchIdentity(cluster, 'tick');
+});
+afterAll(() => cluster?.stop());
+
+async function wipeTickAsPrimary() {
+  expectStatus(await cluster.run('playbooks/handoff.yml -e k3s_handoff=tick'), 0);
+  // Its loss then costs the others no election, which would only slow the tests down.
+  await cluster.makeLeader('trick', ALL);
+  await cluster.reimage('tick');
+}
+
+test('a wiped tick that is started by hand with cluster-init founds a second cluster', async () => {
+  const { program, configDir, lab, k3s } = cluster;
+  const token = await cluster.sh('tick', `cut -d: -f4 ${cluster.dataDir}/server/token`);
+  await wipeTickAsPrimary();
+  await lab.hosts.tick.put(k3s.binary, `/usr/local/bin/${program}`);
+  await cluster.sh('tick', `mkdir -p ${configDir} && cat >${configDir}/config.yaml`, {
+    stdin: `cluster-init: true\ntoken: "${token}"\n`,
+  });
+  await cluster.sh('tick', `cat >/etc/systemd/system/${program}.service && systemctl start ${program}`, {
+    stdin: `[Service]\nType=notify\nKillMode=process\nDelegate=yes\nTimeoutStartSec=180
+      ExecStart=/usr/local/bin/${program} server --config ${configDir}/config.yaml\n`,
+  });
+  await eventually("tick's own Node", () => cluster.sh('tick', `${program} kubectl get node tick`));
+
+  expect(await cluster.members('tick')).toEqual(['tick']);
+  expect(await cluster.caOf('tick')).not.toBe(await cluster.caOf('trick'));
+  expect(await cluster.sh('tick', `${program} kubectl -n kube-system get configmap -o name`)).not.toContain('canary');
+});
+
+test('Baton stops at two clusters, and the command that it names makes the same host join', async () => {
+  const refusal = await expectRefusal(cluster, SITE, /more than one cluster/);
+  await withoutRestartOf(cluster, OTHERS, async () => expectStatus(await cluster.follow(refusal), 0));
+  await expectCluster(ALL);
+  expectNoChange(await cluster.run(SITE));
+});
+
+test('a wiped tick joins under --limit tick', async () => {
+  await wipeTickAsPrimary();
+  await withoutRestartOf(cluster, OTHERS, () => rehearseAndRun(cluster, `${SITE} --limit tick`));
+  await expectCluster(ALL);
+});
+
+test('a wiped tick founds nothing while the others cannot be reached', async () => {
+  await wipeTickAsPrimary();
+  for (const name of OTHERS) await cluster.sh(name, 'iptables -w -I INPUT -p tcp --dport 22 -j DROP');
+  try {
+    for (const limit of ['', '--limit tick']) {
+      await expectRefusal(
+        cluster,
+        `${SITE} -T 2 ${limit}`,
+        /one may exist on hosts that could not be read.*trick.*track/s,
+      );
+    }
+  } finally {
+    for (const name of OTHERS) await cluster.sh(name, 'iptables -w -D INPUT -p tcp --dport 22 -j DROP');
+  }
+});
+
+test('a wiped tick joins when the others are stopped, which a run limited to tick may not start', async () => {
+  await Promise.all(OTHERS.map((name) => cluster.sh(name, `systemctl stop ${cluster.program}`)));
+  await expectRefusal(cluster, `${SITE} --limit tick`, /stopped servers are outside --limit: trick, track/);
+  await rehearseAndRun(cluster, SITE);
+  await expectCluster(ALL);
+});
+
+test('a dead primary is handed off and removed, and does not come back by itself', async () => {
+  expectStatus(await cluster.run('playbooks/handoff.yml -e k3s_handoff=tick'), 0);
+  await cluster.makeLeader('trick', ALL);
+  await cluster.lab.hosts.tick.powerOff();
+  const shrink = 'playbooks/shrink.yml -T 2 --limit tick';
+  await expectRefusal(cluster, shrink, /could not be read.*k3s_dead=tick/s);
+  await expectRefusal(cluster, `${shrink} -e k3s_dead=tick`, /tick is the primary/);
+  await expectRefusal(
+    cluster,
+    'playbooks/shrink.yml -T 2 --limit track',
+    /cannot leave while another etcd member is not: tick/,
+  );
+
+  const removal = await rehearseAndRun(cluster, `${shrink} -e k3s_dead=tick -e k3s_handoff=auto`);
+  expect(removal.stderr).toContain('its disk is not cleaned');
+  await expectCluster(OTHERS);
+
+  await cluster.lab.hosts.tick.powerOn();
+  await eventually('its tombstone', () => cluster.sh('tick', `ls ${cluster.dataDir}/server/db/etcd/tombstone`));
+  await cluster.sh('tick', `systemctl restart --no-block ${cluster.program}`);
+  await eventually('the refusal to start', () =>
+    cluster.sh('tick', `journalctl -u ${cluster.program} | grep 'Run Baton to add it again'`),
+  );
+  await expectCluster(OTHERS);
+});

@@ -1,0 +1,96 @@
+import { expect } from 'vitest';
+import type { TestCluster } from './cluster.ts';
+import type { Result } from './run.ts';
+
+const CONFIG_MAPS = '/api/v1/namespaces/kube-system/configmaps';
+
+/** Each step with its host. Hosts that work side by side report in any order, so each host's steps are kept apart. */
+export function stepsIn({ stdout }: Result): Record<string, string[]> {
+  const steps = {};
+  let host = '';
+  for (const line of stdout.split('\n')) {
+    host = /^(?:ok|changed): \[(\S+?)\]/.exec(line)?.[1] ?? host;
+    if (line.startsWith('    - ')) steps[host] = [...(steps[host] ?? []), line.slice(6)];
+  }
+  return steps;
+}
+
+export function expectStatus(result: Result, status: number): Result {
+  expect(result.status, result.output).toBe(status);
+  return result;
+}
+
+export function expectNoChange(result: Result) {
+  expectStatus(result, 0);
+  expect(result.stdout, result.output).toMatch(/changed=0/);
+  expect(result.stdout, result.output).not.toMatch(/changed=[1-9]/);
+}
+
+/** Runs an operation as a check, for real, and once more. The check must write nothing and list the real steps. */
+export async function rehearseAndRun(cluster: TestCluster, line: string): Promise<Result> {
+  const before = await cluster.fingerprint();
+  const downloads = () => cluster.releases.requests.filter((path) => path.includes('/download/')).length;
+  const downloaded = downloads();
+  const rehearsal = expectStatus(await cluster.run(`${line} --check --diff`), 0);
+  expect(await cluster.fingerprint()).toEqual(before);
+  expect(downloads()).toBe(downloaded);
+
+  const real = expectStatus(await cluster.run(line), 0);
+  expect(stepsIn(real)).not.toEqual({});
+  expect(stepsIn(rehearsal)).toEqual(stepsIn(real));
+  expectNoChange(await cluster.run(line));
+  return real;
+}
+
+export async function expectRefusal(cluster: TestCluster, line: string, cause: RegExp): Promise<Result> {
+  const before = await cluster.fingerprint();
+  const refusal = expectStatus(await cluster.run(line), 3);
+  expect(refusal.stderr).toMatch(cause);
+  expect(await cluster.fingerprint()).toEqual(before);
+  return refusal;
+}
+
+/** Plants a canary. The result checks that this is still the same cluster, made of exactly these hosts. */
+export async function watchIdentity(cluster: TestCluster, founder: string) {
+  const ca = await cluster.caOf(founder);
+  const canary = await cluster.create(CONFIG_MAPS, { metadata: { name: 'canary' } });
+  return async (servers: string[], agents: string[] = []) => {
+    expect((await cluster.get(`${CONFIG_MAPS}/canary`)).metadata.uid).toBe(canary.metadata.uid);
+    await cluster.create(CONFIG_MAPS, { metadata: { generateName: 'write-' } });
+    expect(await cluster.nodes()).toEqual([...servers, ...agents].sort());
+    for (const name of [...servers, ...agents]) expect(await cluster.caOf(name)).toBe(ca);
+    for (const name of servers) expect(await cluster.members(name)).toEqual(servers.toSorted());
+
+    // One primary, and no server that would found a cluster if it lost its data.
+    const keys = await Promise.all(servers.map((name) => cluster.joinKeys(name)));
+    expect(keys.filter((each) => each['cluster-init'])).toHaveLength(1);
+    for (const name of [...servers, ...agents]) {
+      const peers = servers.filter((other) => other !== name).map((other) => cluster.urlOf(other));
+      expect(peers.length > 0 ? peers : [undefined]).toContain((await cluster.joinKeys(name)).server);
+    }
+  };
+}
+
+/** Fails if any of these hosts' services restarts while `work` runs. */
+export async function withoutRestartOf<T>(cluster: TestCluster, names: string[], work: () => Promise<T>): Promise<T> {
+  const runs = () => Promise.all(names.map((name) => cluster.runOf(name)));
+  const before = await runs();
+  const result = await work();
+  expect(await runs()).toEqual(before);
+  return result;
+}
+
+export async function expectNothingRunning(cluster: TestCluster, name: string) {
+  const { program, dataDir } = cluster;
+  const leftovers = await cluster.sh(
+    name,
+    `systemctl list-unit-files --no-legend '${program}*'; systemctl list-units --all --no-legend '${program}*'
+    ps -e -o stat=,args= | grep -v '^Z' | grep -E '${program}|containerd|kube|etcd|sleep' | grep -v -e 'ps -e' -e grep
+    grep -E '${program}|kubelet|cni-' /proc/1/mountinfo | grep -v /opt/stand-in
+    ip -o link | grep -E 'cni|flannel|veth'; ip netns list
+    iptables-save | grep -E 'KUBE-|CNI-'
+    ls -d /usr/local/bin/* ${cluster.configDir} /var/lib/kubelet /run/${program} ${dataDir}/server/tls ${dataDir}/server/db/etcd 2>/dev/null
+    true`,
+  );
+  expect(leftovers).toBe('');
+}
