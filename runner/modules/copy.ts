@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { sh } from '../connection/script.ts';
 import { InputError } from '../source/errors.ts';
-import type { Json } from '../source/value.ts';
+import { fromJson, type Json } from '../source/value.ts';
+import { toText } from '../template/index.ts';
+import { writeJson } from '../template/python/json.ts';
 import { expanded } from './expand.ts';
 import { attributeSteps, makeFolders } from './files/attributes.ts';
 import { textContent } from './files/content.ts';
@@ -39,8 +41,9 @@ function lookInTree(top: string, name: string) {
 
 async function probeText({ dest, content }: Args, task: TaskContext): Promise<Pair[]> {
   if (dest.endsWith('/')) throw new InputError('With content, dest must name a file, not a folder.');
-  const text = typeof content === 'boolean' ? (content ? 'True' : 'False') : content;
-  const source = { name: '', content: textContent(typeof text === 'string' ? text : JSON.stringify(text)) };
+  const value = fromJson(content ?? '');
+  const text = typeof value === 'object' ? writeJson(value, { asciiOnly: true }) : toText(value);
+  const source = { name: '', content: textContent(text) };
   return [{ source, target: await probeFile(task.shell, dest, { diff: task.diff }) }];
 }
 

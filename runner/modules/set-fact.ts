@@ -1,6 +1,6 @@
 import { InputError } from '../source/errors.ts';
 import { type Dict, type JsonObject, toJson, trusted } from '../source/value.ts';
-import { resolve, toText } from '../template/index.ts';
+import { resolve, resolveOptional, toBoolean, toText } from '../template/index.ts';
 import type { ShellModule } from './module.ts';
 
 interface State {
@@ -12,6 +12,7 @@ export const setFact: ShellModule<unknown, State> = {
   unresolved: 'all',
 
   async probe(_args, { rawArgs, vars, position }) {
+    if (rawArgs.size === 0) throw new InputError('set_fact needs at least one variable to set.', { position });
     const variables: Dict = new Map();
     for (const [key, raw] of rawArgs) {
       const name = toText(resolve(trusted(String(key), position), vars));
@@ -19,11 +20,11 @@ export const setFact: ShellModule<unknown, State> = {
         const remedy = 'Use letters, digits and underscores, and do not start with a digit.';
         throw new InputError(`"${name}" is not a valid variable name.`, { position, remedy });
       }
-      variables.set(name, resolve(raw, vars));
+      const value = resolveOptional(raw, vars);
+      if (value !== undefined) variables.set(name, value);
     }
-    const cacheable = /^(?:true|yes|on|1)$/i.test(toText(variables.get('cacheable') ?? false));
+    const cacheable = toBoolean(variables.get('cacheable') ?? false) === true;
     variables.delete('cacheable');
-    if (variables.size === 0) throw new InputError('set_fact needs at least one variable to set.', { position });
     return { variables, cacheable };
   },
 

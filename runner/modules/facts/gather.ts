@@ -30,7 +30,7 @@ function commands(seconds: number): Record<Subset, Record<string, Script>> {
       lsb: sh`[ -f /etc/lsb-release ] || ! command -v lsb_release >/dev/null || lsb_release -a`,
       python: sh`! command -v python3 >/dev/null || python3 -V`,
       systemd: sh`[ ! -d /run/systemd/system ] || echo systemd`,
-      packages: FIND_PACKAGE_MANAGER,
+      packages: sh`${FIND_PACKAGE_MANAGER}; echo $m`,
     },
     hardware: {
       cpus: sh`grep -E '^(processor|physical id|cpu cores)' /proc/cpuinfo`,
@@ -42,9 +42,9 @@ function commands(seconds: number): Record<Subset, Record<string, Script>> {
   };
 }
 
-/** Prints the name of the host's package manager. apt is last, as other families package it too. */
-export const FIND_PACKAGE_MANAGER = sh`if [ -f /etc/debian_version ]; then echo apt; else
-for m in dnf5 dnf yum zypper apk pacman apt; do if command -v $m >/dev/null; then echo $m; break; fi; done; fi`;
+/** Sets `$m` to the name of the host's package manager. Debian also packages those of other families. */
+export const FIND_PACKAGE_MANAGER = sh`if [ -f /etc/debian_version ]; then m=apt; else
+for m in dnf5 dnf yum zypper apk pacman unknown; do if command -v $m >/dev/null; then break; fi; done; fi`;
 
 export function gatherScript(subsets: readonly Subset[], seconds: number): Script {
   const wanted = subsets.flatMap((subset) => Object.entries(commands(seconds)[subset]));

@@ -56,7 +56,7 @@ export function systemFacts(findings: Findings): JsonObject {
     env: findings.environment,
     date_time: dateTime(output('date')),
     service_mgr: output('systemd') || (init.startsWith('openrc') ? 'openrc' : init === 'init' ? 'sysvinit' : 'service'),
-    pkg_mgr: output('packages') || 'unknown',
+    pkg_mgr: output('packages'),
     fips: file('/proc/sys/crypto/fips_enabled') === '1',
     selinux: enforce
       ? { status: 'enabled', mode: enforce === '1' ? 'enforcing' : 'permissive' }
