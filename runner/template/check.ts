@@ -1,8 +1,9 @@
 import type { Position } from '../source/errors.ts';
 import { findBuiltin } from './builtins/index.ts';
-import { locate } from './errors.ts';
+import { at } from './errors.ts';
 import { unsupportedTag } from './statements.ts';
 import type { Application, Expression, Statement } from './syntax/ast.ts';
+import { parseInline } from './syntax/parse.ts';
 
 type Node = Statement | Expression | Application;
 
@@ -17,11 +18,7 @@ const DELEGATES = new Map<string, [Application['kind'], number]>([
 
 /** Refuses a tree that names a filter, test, lookup or tag that Baton lacks, whether or not it would be reached. */
 export function checkSupport(tree: Statement[] | Expression, position: Position | undefined): void {
-  try {
-    visit(tree);
-  } catch (error) {
-    throw locate(error, position);
-  }
+  at(position, () => visit(tree));
 }
 
 function visit(part: unknown): void {
@@ -37,7 +34,9 @@ function checkNode(node: Node): void {
     if (delegate) checkName(delegate[0], node.args.positional[delegate[1]]);
   } else if (node.type === 'unsupported') {
     throw unsupportedTag(node.tag);
-  } else if (node.type === 'call' && node.callee.type === 'name' && /^(lookup|query|q)$/.test(node.callee.name)) {
+  } else if (node.type === 'template') {
+    visit(parseInline(node.text, undefined).body);
+  } else if (node.type === 'call' && node.isLookup) {
     checkName('lookup', node.args.positional[0]);
   }
 }

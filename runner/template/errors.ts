@@ -6,9 +6,17 @@ export class UndefinedError extends InputError {}
 /** A template names a filter, test, lookup or tag that Baton does not have. */
 export class UnsupportedError extends InputError {}
 
-/** Messages name types and never quote values, which may be secrets. */
+/** A message names the type of the data at fault and does not quote it, as it may be a secret. */
 export function fail(message: string, remedy = 'Correct the template or the values that it reads.'): never {
   throw new InputError(message, { remedy });
+}
+
+export function at<T>(position: Position | undefined, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw locate(error, position);
+  }
 }
 
 /** Gives an error the position, unless a template further in has already given its own. */

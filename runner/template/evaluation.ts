@@ -1,8 +1,8 @@
 import { InputError, type Position } from '../source/errors.ts';
-import type { Raw, Template, Value } from '../source/value.ts';
+import { type Raw, Template, type Value } from '../source/value.ts';
 import type { Context, Kind } from './builtins/define.ts';
 import { findBuiltin, findGlobal } from './builtins/index.ts';
-import { locate } from './errors.ts';
+import { at, locate } from './errors.ts';
 import { compute } from './expressions.ts';
 import { Frame } from './frame.ts';
 import { parseFile } from './jinja-file.ts';
@@ -10,8 +10,9 @@ import { checkLimit } from './limits.ts';
 import { Undefined } from './python/markers.ts';
 import type { Scope } from './scope.ts';
 import { render, renderText } from './statements.ts';
-import { parseExpression, parseInline } from './syntax/parse.ts';
-import { view } from './views.ts';
+import type { Expression } from './syntax/ast.ts';
+import { parseInline } from './syntax/parse.ts';
+import { finalize, view } from './views.ts';
 
 // Evaluation is synchronous, so one counter also covers templates that reach other hosts' through `hostvars`.
 let depth = 0;
@@ -29,8 +30,14 @@ export class Evaluation implements Context {
     return view(raw, (template) => this.render(template));
   }
 
-  expression(text: string, position: Position | undefined): Value {
-    return compute(parseExpression(text, position), new Frame(this, () => position));
+  /** Each template is read to its depth by itself, so that an error is laid at the right one. */
+  resolve(raw: Raw): Value {
+    const settle = (template: Template) => at(template.position, () => finalize(this.render(template)));
+    return raw instanceof Template ? settle(raw) : finalize(view(raw, settle));
+  }
+
+  compute(expression: Expression, position: Position | undefined): Value {
+    return compute(expression, new Frame(this, () => position));
   }
 
   lookup(name: string): Value | undefined {

@@ -1,4 +1,4 @@
-import type { Value } from '../source/value.ts';
+import { Template, type Value } from '../source/value.ts';
 import { findMethod } from './builtins/index.ts';
 import type { Frame } from './frame.ts';
 import { getItem, getSlice, missingItem } from './python/access.ts';
@@ -13,6 +13,8 @@ export function compute(node: Expression, frame: Frame): Value {
   switch (node.type) {
     case 'literal':
       return node.value;
+    case 'template':
+      return frame.context.view(new Template(node.text));
     case 'name': {
       const value = frame.lookup(node.name);
       return value === undefined ? Undefined.named(`'${node.name}'`, node.name, () => frame.context.names()) : value;

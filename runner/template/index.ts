@@ -1,11 +1,12 @@
 import type { Position } from '../source/errors.ts';
 import { LazyDict, type Raw, Template, type Value } from '../source/value.ts';
 import { checkSupport } from './check.ts';
-import { fail, locate } from './errors.ts';
+import { at, fail } from './errors.ts';
 import { Evaluation } from './evaluation.ts';
 import { OMIT } from './python/markers.ts';
 import { isScalar, isTruthy } from './python/values.ts';
 import type { Scope } from './scope.ts';
+import type { Expression } from './syntax/ast.ts';
 import { parseExpression, parseInline } from './syntax/parse.ts';
 import { finalize } from './views.ts';
 
@@ -15,13 +16,14 @@ export { isTruthy, toBoolean } from './python/values.ts';
 
 /** Evaluates every template inside. Entries of lists and mappings that come to `omit` are dropped. */
 export function resolve(raw: Raw, scope: Scope): Value {
-  return at(positionOf(raw), () => refuseOmit(resolveOptional(raw, scope)));
+  return isScalar(raw) ? raw : at(positionOf(raw), () => refuseOmit(new Evaluation(scope).resolve(raw)));
 }
 
 /** As `resolve`, but undefined if the whole value is `omit`. */
 export function resolveOptional(raw: Raw, scope: Scope): Value | undefined {
   if (isScalar(raw)) return raw;
-  return at(positionOf(raw), () => settle(new Evaluation(scope).view(raw)));
+  const value = at(positionOf(raw), () => new Evaluation(scope).resolve(raw));
+  return value === OMIT ? undefined : value;
 }
 
 /** Undefined if the variable is not set, or is set to `omit`. One whose template is undefined is an error. */
@@ -43,7 +45,9 @@ export function hostVariables(scope: Scope): LazyDict {
 
 /** Evaluates an expression that is written without `{{ }}`. */
 export function evaluate(expression: string, scope: Scope, position?: Position): Value {
-  return at(position, () => refuseOmit(settle(new Evaluation(scope).expression(expression, position))));
+  return at(position, () =>
+    refuseOmit(finalize(new Evaluation(scope).compute(parseExpression(expression, position), position))),
+  );
 }
 
 /** Judges a `when:`. What a template in it yields is data, and is never evaluated again. */
@@ -54,8 +58,7 @@ export function holds(condition: Raw, scope: Scope, position?: Position): boolea
     const test = readCondition(condition, where);
     if (typeof test === 'boolean') return test;
     const evaluation = new Evaluation(scope);
-    if (typeof test === 'string') return isTruthy(evaluation.expression(test, where));
-    return isTruthy(evaluation.view(test));
+    return isTruthy(test instanceof Template ? evaluation.view(test) : evaluation.compute(test, where));
   });
 }
 
@@ -73,8 +76,8 @@ export function checkCondition(condition: Raw, position?: Position): void {
   const where = positionOf(condition) ?? position;
   at(where, () => {
     const test = readCondition(condition, where);
-    if (typeof test === 'string') checkSupport(parseExpression(test, where), where);
-    else checkSyntax(test);
+    if (test instanceof Template) checkSyntax(test);
+    else if (typeof test !== 'boolean') checkSupport(test, where);
   });
 }
 
@@ -88,36 +91,22 @@ export async function renderFile(path: string, scope: Scope): Promise<string> {
   );
 }
 
-/** A condition as a constant, the text of an expression, or a template that is one `{{ }}`. */
-function readCondition(condition: Raw, position: Position | undefined): boolean | string | Template {
+/** A condition as a constant, an expression, or a template that is one `{{ }}`. */
+function readCondition(condition: Raw, position: Position | undefined): boolean | Expression | Template {
   if (condition instanceof Template) {
     const text = condition.text.trim();
-    if (!text.startsWith('{{') || !text.endsWith('}}')) return condition.text;
-    return parseInline(text, position).body.length === 1 ? new Template(text, position) : condition.text;
+    if (/^\{\{.*\}\}$/s.test(text) && parseInline(text, position).body.length === 1)
+      return new Template(text, position);
   }
-  if (typeof condition === 'string') return condition;
+  if (typeof condition === 'string' || condition instanceof Template) return parseExpression(condition, position);
   if (isScalar(condition)) return condition === null || isTruthy(condition);
   return fail('A condition must be an expression, not a mapping.', "Quote the whole condition if it holds ': '.");
 }
 
-function settle(value: Value): Value | undefined {
-  return value === OMIT ? undefined : finalize(value);
-}
-
-function refuseOmit(value: Value | undefined): Value {
-  return value === undefined
-    ? fail("'omit' cannot stand here, where a value is needed.", 'Give a real default.')
-    : value;
+function refuseOmit(value: Value): Value {
+  return value === OMIT ? fail("'omit' cannot stand here, where a value is needed.", 'Give a real default.') : value;
 }
 
 function positionOf(raw: Raw): Position | undefined {
   return raw instanceof Template ? raw.position : undefined;
-}
-
-function at<T>(position: Position | undefined, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw locate(error, position);
-  }
 }

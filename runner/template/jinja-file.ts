@@ -3,7 +3,7 @@ import { UnsupportedError } from './errors.ts';
 import type { SyntaxOptions } from './syntax/ast.ts';
 import { type Locator, type Parsed, parseTemplate } from './syntax/parse.ts';
 
-const HEADER_OPTIONS = new Map<string, keyof SyntaxOptions>([
+const HEADER_OPTIONS = new Map<string, 'trimBlocks' | 'lstripBlocks'>([
   ['trim_blocks', 'trimBlocks'],
   ['lstrip_blocks', 'lstripBlocks'],
 ]);
@@ -20,7 +20,7 @@ export function parseFile(path: string, locator: Locator): Parsed {
 
 function parseWithHeader(text: string, locator: Locator): Parsed {
   const options: SyntaxOptions = { trimBlocks: true };
-  const header = /^#jinja2:(.*)(?:\r?\n|$)/.exec(text);
+  const header = /^#jinja2:(.*)\n?/.exec(text);
   if (!header) return parseTemplate(text, options, locator);
   for (const setting of header[1]?.split(',') ?? []) {
     const [, name = '', value = ''] = /^\s*(\w+)\s*:\s*["']?(true|false)["']?\s*$/i.exec(setting) ?? [];
@@ -33,6 +33,5 @@ function parseWithHeader(text: string, locator: Locator): Parsed {
     }
     options[option] = value.toLowerCase() === 'true';
   }
-  // A comment in place of the header keeps the line numbers true.
-  return parseTemplate(`{#\n+#}${text.slice(header[0].length)}`, options, locator);
+  return parseTemplate(text.slice(header[0].length), { ...options, skippedLines: 1 }, locator);
 }

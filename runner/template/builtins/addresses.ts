@@ -55,7 +55,10 @@ const QUERIES = new Map<string, (ip: Address) => Value>([
 function findQuery(query: string): (ip: Address) => Value {
   if (/^-?\d+$/.test(query)) {
     const index = BigInt(query);
-    return (ip) => index < ip.size && index >= -ip.size && withPrefix(ip, ip.first + ((index + ip.size) % ip.size));
+    return (ip) => {
+      if (ip.size === 1n) return whole(ip);
+      return index < ip.size && index >= -ip.size && withPrefix(ip, ip.first + ((index + ip.size) % ip.size));
+    };
   }
   const network = parse(query);
   if (network) {

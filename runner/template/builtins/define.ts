@@ -1,5 +1,5 @@
 import { InputError } from '../../source/errors.ts';
-import type { Value } from '../../source/value.ts';
+import type { Raw, Value } from '../../source/value.ts';
 import { fail } from '../errors.ts';
 import { defined, Undefined } from '../python/markers.ts';
 import { toText } from '../python/text.ts';
@@ -10,6 +10,7 @@ export type Kind = 'filter' | 'test' | 'lookup';
 /** What a running template offers to the functions that it calls. */
 export interface Context {
   lookup(name: string): Value | undefined;
+  view(raw: Raw): Value;
   names(): Iterable<string>;
   apply(kind: Kind, name: string, positional: Value[], named: Map<string, Value>): Value;
   renderFile(path: string, extra?: Map<string, Value>): string;

@@ -50,14 +50,13 @@ const firstFound = define(
     files: optional(any, []),
     paths: optional(any, []),
     skip: optional(flag, false),
-    subdir: optional(string, 'files'),
   },
-  ({ terms, files, paths, skip, subdir }, context) => {
+  ({ terms, files, paths, skip }, context) => {
     const searches = terms.length > 0 ? terms.flat(2) : [files];
     const wanted = searches.flatMap((term) =>
       isMapping(term) ? combinations(term.get('files'), term.get('paths') ?? paths) : combinations(term, paths),
     );
-    const found = wanted.flatMap((name) => candidates(name, subdir, context)).find(existsSync);
+    const found = wanted.flatMap((name) => candidates(name, 'files', context)).find(existsSync);
     if (found !== undefined) return [found];
     if (skip || searches.some((term) => isMapping(term) && isTruthy(term.get('skip') ?? false))) return [];
     return fail(`None of these files was found: ${wanted.join(', ')}.`, 'Create one of them, or set skip: true.');

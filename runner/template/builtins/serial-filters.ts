@@ -1,10 +1,10 @@
-import { Document, isCollection, isPair, visit } from 'yaml';
 import { InputError } from '../../source/errors.ts';
 import type { Value } from '../../source/value.ts';
 import { parseYaml } from '../../source/yaml.ts';
 import { fail } from '../errors.ts';
 import { readJson, writeJson } from '../python/json.ts';
 import { repeatText } from '../python/text.ts';
+import { writeYaml } from '../python/yaml.ts';
 import { finalize } from '../views.ts';
 import { any, define, flag, integer, list, nullable, optional, string, type Table, unary } from './define.ts';
 
@@ -32,7 +32,7 @@ function jsonFilter(defaultIndent: number | undefined) {
   );
 }
 
-/** Without `default_flow_style`, the innermost lists and mappings go on one line, as in PyYAML. */
+/** `width` is accepted, but no line is folded: the data is the same at any width. */
 function yamlFilter(indent: number, defaultFlow: boolean | undefined) {
   return define(
     {
@@ -43,24 +43,9 @@ function yamlFilter(indent: number, defaultFlow: boolean | undefined) {
       default_flow_style: nullable(flag),
       explicit_start: optional(flag, false),
     },
-    ({ value, indent, width, sort_keys, default_flow_style: flow = defaultFlow, explicit_start }) => {
+    ({ value, indent, sort_keys, default_flow_style: flow = defaultFlow, explicit_start }) => {
       if (indent < 2 || indent > 9) fail('The indent of YAML must be from 2 to 9.');
-      const document = new Document(value, {
-        version: '1.1',
-        compat: 'core',
-        sortMapEntries: sort_keys,
-        aliasDuplicateObjects: false,
-      });
-      visit(document, {
-        Scalar(_, node) {
-          if (typeof node.value === 'number') node.minFractionDigits = 1;
-        },
-        Collection(_, node) {
-          node.flow = flow ?? !node.items.some((item) => isCollection(isPair(item) ? item.value : item));
-        },
-      });
-      const layout = { indent, lineWidth: width, indentSeq: false, singleQuote: true, flowCollectionPadding: false };
-      return (explicit_start ? '---\n' : '') + document.toString({ ...layout, directives: false });
+      return (explicit_start ? '---\n' : '') + writeYaml(value, { indent, sortKeys: sort_keys, flow });
     },
   );
 }

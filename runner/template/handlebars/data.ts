@@ -30,7 +30,8 @@ function proxy(mapping: Mapping): object {
     return item === undefined && /^\d+$/.test(key) ? mapping.get(BigInt(key)) : item;
   };
   return new Proxy(Object.create(null), {
-    get: (_, key) => expose(read(key)),
+    // To follow `../`, Handlebars compares contexts with `!=`, which makes a primitive of an object.
+    get: (_, key) => (key === Symbol.toPrimitive ? () => Number.NaN : expose(read(key))),
     ownKeys: () => [...new Set(Array.from(mapping.keys(), String))],
     getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
   });

@@ -28,7 +28,7 @@ export class Undefined extends Marker {
 
   static named(subject: string, name = '', candidates: () => Iterable<string> = () => []): Undefined {
     return new Undefined(() => {
-      const remedy = didYouMean(name, candidates()) ?? 'Set it, or give a fallback with the default filter.';
+      const remedy = (name && didYouMean(name, candidates())) || 'Set it, or give a fallback with the default filter.';
       return new UndefinedError(`${subject} is undefined.`, { remedy });
     });
   }

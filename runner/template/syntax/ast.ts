@@ -3,8 +3,12 @@ import type { Scalar } from '../../source/value.ts';
 export interface SyntaxOptions {
   /** Backslashes in the strings of `{{ }}` are not escapes, because YAML has had its turn at them. */
   literalBackslashes?: boolean;
+  /** Strings that hold `{{ }}` are templates, as they always are in the terms of a lookup. */
+  embeddedTemplates?: boolean;
   trimBlocks?: boolean;
   lstripBlocks?: boolean;
+  /** Lines of the file that come before the text. */
+  skippedLines?: number;
 }
 
 export interface Arguments {
@@ -23,10 +27,11 @@ export interface Application {
 
 export type Arithmetic = '+' | '-' | '*' | '/' | '//' | '%' | '**' | '~';
 export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'not in';
-export type Call = { type: 'call'; callee: Expression; args: Arguments };
+export type Call = { type: 'call'; callee: Expression; args: Arguments; isLookup?: true };
 
 export type Expression =
   | { type: 'literal'; value: Scalar }
+  | { type: 'template'; text: string }
   | { type: 'name'; name: string }
   | { type: 'list' | 'tuple'; items: Expression[] }
   | { type: 'dict'; entries: [Expression, Expression][] }
@@ -47,6 +52,8 @@ export type Target = string | Target[] | { namespace: string; attribute: string 
 export interface MacroDefinition {
   name: string;
   parameters: [name: string, fallback: Expression | null][];
+  takesVarargs: boolean;
+  takesKwargs: boolean;
   body: Statement[];
 }
 
@@ -55,7 +62,6 @@ export interface Loop {
   target: Target;
   items: Expression;
   test: Expression | null;
-  recursive: boolean;
   body: Statement[];
   otherwise: Statement[];
 }

@@ -8,6 +8,7 @@ const unescape = (text) =>
   text.replace(/\\(?:(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5})|([0-7]{1,3})|(.))/gs, (whole, hex, octal, char) =>
     char ? (ESCAPES[char] ?? whole) : String.fromCodePoint(hex ? parseInt(hex.slice(1), 16) : parseInt(octal, 8)));
 const literal = (value) => ({ type: 'literal', value });
+const embedded = (node) => (node.type === 'literal' && /\{\{.*\}\}/s.test(node.value) ? { type: 'template', text: node.value } : node);
 const positional = (...items) => ({ positional: items, named: [], spread: null, spreadNamed: null });
 const chain = (head, steps) => steps.reduce((subject, step) => step(subject), head);
 const logic = (type, head, tail) => tail.reduce((left, right) => ({ type, left, right }), head);
@@ -20,13 +21,18 @@ let literalBackslashes = options.literalBackslashes;
 
 function at(statement) {
   const { line, column } = location().start;
-  return { ...statement, line, column };
+  return { ...statement, line: line + (options.skippedLines ?? 0), column };
 }
 
 function closed(tag, end, statement) {
   if (!end) error(`{% ${tag} %} is never closed with {% end${tag} %}`);
   if (end.name !== `end${tag}`) error(`found {% ${end.name} %} where {% end${tag} %} should be`, end.location);
   return at(statement);
+}
+
+// As in Jinja, a macro takes extra arguments only if it mentions them.
+function macro(name, parameters, body) {
+  return { name, parameters, body, takesVarargs: text().includes('varargs'), takesKwargs: text().includes('kwargs') };
 }
 
 // Applies the whitespace control of the tag that follows the text just matched.
@@ -65,61 +71,64 @@ Close = "-%}" _ / "+%}" / "%}" Trim
 BlockClose = (":" _)? Close
 Trim = (&{ return options.trimBlocks; } "\n")?
 
-End = Open name:$("end" Letter* / ("else" / "elif") !Letter) _ (!Close .)* Close { return { name, location: location() }; }
+End = Open name:(@"endblock" __ Name? Close / @$("end" Letter*) _ Close / @("else" / "elif") __) { return { name, location: location() }; }
+Ending = End / !. { return null; }
 
 Statement = If / For / Set / With / FilterBlock / Macro / CallBlock / Block / Raw / Print / Unsupported / Unknown
 
-If = Open "if" __ branch:Branch end:End? { return closed('if', end, branch); }
-Branch = test:Tuple BlockClose body:Body otherwise:(Elif / Else)? { return { type: 'if', test, body, otherwise: otherwise ?? [] }; }
+If = Open "if" __ branch:Branch end:Ending { return closed('if', end, branch); }
+Branch = test:Tuple BlockClose body:Body otherwise:(Elif / Else / NoElse) { return { type: 'if', test, body, otherwise }; }
 Elif = Open "elif" __ branch:Branch { return [at(branch)]; }
 Else = Open "else" __ BlockClose @Body
+NoElse = !(Open "el") { return []; }
 
 For = Open "for" __ target:Targets "in" __ items:LoopItems test:("if" __ @Expression)? recursive:("recursive" __)? BlockClose
-    body:Body otherwise:Else? end:End? {
-  return closed('for', end, { type: 'for', target, items, test, recursive: Boolean(recursive), body, otherwise: otherwise ?? [] });
+    body:Body otherwise:Else? end:Ending {
+  if (recursive) return closed('for', end, { type: 'unsupported', tag: 'for ... recursive' });
+  return closed('for', end, { type: 'for', target, items, test, body, otherwise: otherwise ?? [] });
 }
 LoopItems = items:Or|1.., Comma| comma:Comma? { return items.length > 1 || comma ? { type: 'tuple', items } : items[0]; }
 
 Set
   = Open "set" __ target:SetTarget "=" _ value:Tuple Close { return at({ type: 'set', target, value }); }
-  / Open "set" __ target:SetTarget filters:("|" _ @Filter)* BlockClose body:Body end:End? {
+  / Open "set" __ target:SetTarget filters:("|" _ @Filter)* BlockClose body:Body end:Ending {
     return closed('set', end, { type: 'capture', target, filters, body });
   }
 SetTarget = namespace:Name "." _ attribute:Name { return { namespace, attribute }; } / Targets
 Targets = items:Target|1.., Comma| comma:Comma? { return items.length > 1 || comma ? items : items[0]; }
 Target = !("in" __) @Name / "(" _ @Targets ")" _
 
-With = Open "with" __ bindings:(@Target "=" _ @Expression)|.., Comma| BlockClose body:Body end:End? {
+With = Open "with" __ bindings:(@Target "=" _ @Expression)|.., Comma| BlockClose body:Body end:Ending {
   return closed('with', end, { type: 'with', bindings, body });
 }
 
-FilterBlock = Open "filter" __ filters:Filter|1.., "|" _| BlockClose body:Body end:End? {
+FilterBlock = Open "filter" __ filters:Filter|1.., "|" _| BlockClose body:Body end:Ending {
   return closed('filter', end, { type: 'capture', target: null, filters, body });
 }
 
-Macro = Open "macro" __ name:Name parameters:Parameters BlockClose body:Body end:End? {
-  return closed('macro', end, { type: 'macro', macro: { name, parameters, body } });
+Macro = Open "macro" __ name:Name parameters:Parameters BlockClose body:Body end:Ending {
+  return closed('macro', end, { type: 'macro', macro: macro(name, parameters, body) });
 }
 Parameters = "(" _ @(@Name @("=" _ @Expression)?)|.., Comma| Comma? ")" _
 
-CallBlock = Open "call" __ parameters:Parameters? call:Expression BlockClose body:Body end:End? {
+CallBlock = Open "call" __ parameters:Parameters? call:Expression BlockClose body:Body end:Ending {
   if (call.type !== 'call') error('{% call %} needs a macro and its arguments');
-  return closed('call', end, { type: 'callBlock', call, caller: { name: 'caller', parameters: parameters ?? [], body } });
+  return closed('call', end, { type: 'callBlock', call, caller: macro('caller', parameters ?? [], body) });
 }
 
 // With nothing to extend it, a block is only a scope.
-Block = Open "block" __ Name ("scoped" __)? ("required" __)? BlockClose body:Body end:End? {
+Block = Open "block" __ Name ("scoped" __)? ("required" __)? BlockClose body:Body end:Ending {
   return closed('block', end, { type: 'with', bindings: [], body });
 }
 
-Raw = Open "raw" __ ("-%}" _ / "%}") content:RawText end:End? { return closed('raw', end, { type: 'text', text: content }); }
+Raw = Open "raw" __ ("-%}" _ / "%}") content:RawText end:Ending { return closed('raw', end, { type: 'text', text: content }); }
 RawText = (!(Open "endraw" _ Close) .)* { return beforeTag(text()); }
 
 Print = Open "print" __ value:Expression Close { return at({ type: 'output', value }); }
 
 Unsupported
   = Open tag:$("include" / "import" / "extends" / "from") __ Expression (Name / Comma)* Close { return at({ type: 'unsupported', tag }); }
-  / Open tag:"autoescape" __ Expression BlockClose Body end:End? { return closed(tag, end, { type: 'unsupported', tag }); }
+  / Open tag:"autoescape" __ Expression BlockClose Body end:Ending { return closed(tag, end, { type: 'unsupported', tag }); }
 
 Unknown = Open !(KnownTag __ / "end") name:Name { error(`there is no tag named '${name}'`); }
 KnownTag = "if" / "elif" / "else" / "for" / "set" / "with" / "filter" / "macro" / "call" / "block" / "raw" / "print"
@@ -145,7 +154,7 @@ Concat = head:Product tail:(@"~" _ @Product)* { return arithmetic(head, tail); }
 Product = head:Power tail:(!"%}" @("//" / [*/%]) _ @Power)* { return arithmetic(head, tail); }
 Power = head:Filtered tail:(@"**" _ @Filtered)* { return arithmetic(head, tail); }
 
-Filtered = head:Signed steps:(FilterStep / TestStep / CallStep)* { return chain(head, steps); }
+Filtered = head:Signed steps:(FilterStep / TestStep)* { return chain(head, steps); }
 Signed = sign:[-+] _ operand:Signed { return { type: sign === '-' ? 'negative' : 'positive', operand }; } / Postfix
 Postfix = head:Primary steps:(AttributeStep / ItemStep / CallStep)* { return chain(head, steps); }
 
@@ -168,7 +177,12 @@ ItemStep = "[" _ key:Tuple? rest:(":" _ @Expression?)|..2| &{ return key || rest
   return (subject) => (rest.length ? { type: 'slice', subject, bounds: [key, ...rest] } : { type: 'item', subject, key });
 }
 
-CallStep = args:Arguments { return (callee) => ({ type: 'call', callee, args }); }
+CallStep = args:Arguments {
+  return (callee) => {
+    if (callee.type !== 'name' || !/^(lookup|query|q)$/.test(callee.name)) return { type: 'call', callee, args };
+    return { type: 'call', callee, args: { ...args, positional: args.positional.map(embedded) }, isLookup: true };
+  };
+}
 Arguments = "(" _ items:(@ArgumentLabel? @Expression)|.., Comma| Comma? ")" _ {
   const args = positional();
   for (const [label, value] of items) {
@@ -184,7 +198,7 @@ ArgumentLabel = @("**" / "*") _ / @Name "=" !"=" _
 
 Primary
   = name:Name { return CONSTANTS.has(name) ? literal(CONSTANTS.get(name)) : { type: 'name', name }; }
-  / parts:String+ { return literal(parts.join('')); }
+  / parts:String+ { const node = literal(parts.join('')); return options.embeddedTemplates ? embedded(node) : node; }
   / Number
   / "(" _ inner:Tuple? ")" _ { return inner ?? { type: 'tuple', items: [] }; }
   / "[" _ items:Expression|.., Comma| Comma? "]" _ { return { type: 'list', items }; }

@@ -1,4 +1,5 @@
 import { InputError, type Position } from '../../source/errors.ts';
+import type { Template } from '../../source/value.ts';
 import { locate } from '../errors.ts';
 import type { Expression, Statement, SyntaxOptions } from './ast.ts';
 import { parse } from './jinja.generated.js';
@@ -30,7 +31,8 @@ export function parseTemplate(text: string, options: SyntaxOptions, locator: Loc
     const body = parse(source, { ...options, startRule: 'Template' });
     return { body, trailingNewlines: countTrailingNewlines(whole) };
   } catch (error) {
-    throw reword(error, source, locator, 'Correct it, or wrap text that is not Jinja in {% raw %} and {% endraw %}.');
+    const inFile: Locator = ({ line, column }) => locator({ line: line + (options.skippedLines ?? 0), column });
+    throw reword(error, source, inFile, 'Correct it, or wrap text that is not Jinja in {% raw %} and {% endraw %}.');
   }
 }
 
@@ -46,10 +48,14 @@ export function parseInline(text: string, position: Position | undefined): Parse
 
 const expressions = new Map<string, Expression>();
 
-export function parseExpression(text: string, position: Position | undefined): Expression {
+/** Only in a `Template`, which the user is known to have written, are strings that hold `{{ }}` evaluated. */
+export function parseExpression(source: string | Template, position: Position | undefined): Expression {
+  const embeddedTemplates = typeof source !== 'string';
+  const text = embeddedTemplates ? source.text : source;
+  const key = `${embeddedTemplates} ${text}`;
   try {
-    const parsed = expressions.get(text) ?? parse(text, { startRule: 'BareExpression' });
-    expressions.set(text, parsed);
+    const parsed = expressions.get(key) ?? parse(text, { embeddedTemplates, startRule: 'BareExpression' });
+    expressions.set(key, parsed);
     return parsed;
   } catch (error) {
     throw reword(error, text, () => position, "Write one Jinja expression without {{ }}, such as: name == 'value'.");
@@ -69,6 +75,6 @@ function describeSurprise(rest: string, expected: NonNullable<PeggyError['expect
   const found = token === undefined ? 'the text ends' : `found '${token}'`;
   const offers = (text: string) => expected.some((option) => (option.text ?? option.description) === text);
   if (offers('name')) return `${found} where ${offers('{') ? 'a value' : 'a name'} should be`;
-  const closer = [')', ']', '}', '}}', '%}', ':', 'in'].find(offers);
+  const closer = [')', ']', '}', '}}', '%}', ':', ...(offers('==') ? [] : ['in'])].find(offers);
   return closer ? `${found} where '${closer}' should be` : `${found} after a complete expression`;
 }
