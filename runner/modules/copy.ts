@@ -36,7 +36,7 @@ function treeTop(src: string, dest: string): string {
 
 /** The names inside a tree are not the user's text, so nothing in them is expanded. */
 function lookInTree(top: string, name: string) {
-  return { path: sh`${expanded(top.replace(/\/$/, '') || '/.')}${name}`, ...HASHED };
+  return { path: sh`${expanded(top.replace(/\/?$/, '/'))}${name.slice(1)}`, ...HASHED };
 }
 
 async function probeText({ dest, content }: Args, task: TaskContext): Promise<Pair[]> {

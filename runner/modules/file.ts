@@ -62,12 +62,13 @@ function folder(args: Args, { own, below }: State): ShellStep[] {
   if (!inode)
     return [{ summary, script: makeFolders(path, umask, args), diff: { path, before: '', after: 'directory\n' } }];
   if (inode.kind !== 'directory') return [blocked(summary, `${path} exists, and is a ${inode.kind}.`)];
-  const isWrong = (entry: Inode) => Object.values(corrections(own, entry, args)).some((fix) => fix !== undefined);
-  if (!below.some(isWrong)) return attributeSteps(own, args);
+  const fixes = below.map((entry) => corrections(own, entry, args));
+  const isOwnedWrongly = fixes.some(({ owner, group }) => owner ?? group);
+  if (!isOwnedWrongly && fixes.every(({ mode }) => mode === undefined)) return attributeSteps(own, args);
   const bits = absoluteMode(args.mode ?? '');
   const mode = bits === undefined ? args.mode : modeWord(bits);
   const script = lines([
-    chown(sh`${path}`, args, ['-hR']),
+    isOwnedWrongly && chown(sh`${path}`, args, ['-hR']),
     // Links are left out: whoever can write in the folder could otherwise choose what is changed.
     !!mode && sh`cd -- ${path} && find . ! -type l -exec chmod -- ${mode} {} +`,
   ]);

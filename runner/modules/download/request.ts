@@ -81,7 +81,9 @@ function wget(url: URL, options: RequestOptions): Script {
   return lines([
     sh`wget --version >/dev/null 2>&1 ||`,
     giveUp("BusyBox's wget would show the credentials, headers or query in its arguments. Install curl."),
-    sh`printf '%s\n' ${config} | { printf '%s\n' ${url.href} | ${command} --config=/dev/fd/3 -i -; } 3<&0 || ${report}`,
+    // wget cannot read its settings from a pipe. The file has no name by the time that it holds them.
+    sh`c=$(mktemp) && exec 3>"$c" && rm -- "$c" && printf '%s\n' ${config} >&3 || exit`,
+    sh`printf '%s\n' ${url.href} | ${command} --config=/dev/fd/3 -i - || ${report}`,
   ]);
 }
 

@@ -41,7 +41,8 @@ export function applyMode(mode: Mode, present: number, isFolder: boolean, umask:
     const reach = union(who || 'a', (letter) => WHO[letter]);
     for (const [, operator, letters = ''] of actions.matchAll(/([-+=])(\w*)/g)) {
       const rights = union(letters, (letter) => rightsOf(letter, bits, isFolder)) & reach & ~(who ? 0 : umask);
-      if (operator === '=') bits &= ~reach;
+      // As with chmod, a folder loses its setuid and setgid bits only if they are named.
+      if (operator === '=') bits &= ~reach | (isFolder ? 0o6000 : 0);
       bits = operator === '-' ? bits & ~rights : bits | rights;
     }
   }

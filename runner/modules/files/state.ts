@@ -67,7 +67,7 @@ export function parseInode(line: string): Inode | undefined {
 function lookScript({ path, inside, follow, hash }: Look): Script {
   return lines([
     sh`p=${typeof path === 'string' ? expanded(path) : path}`,
-    inside !== undefined && sh`case $p in */) p=$p${inside};; *) [ ! -d "$p" ] || p=$p/${inside};; esac`,
+    inside !== undefined && sh`case $p in */) p="$p"${inside};; *) [ ! -d "$p" ] || p=$p/${inside};; esac`,
     // With a slash at its end, the name of a link stands for the folder behind it.
     sh`while :; do case $p in ?*/) p=\${p%/};; *) break;; esac; done`,
     sh`printf '%s\0' "$p"; umask; printf '\0'`,
