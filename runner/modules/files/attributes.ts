@@ -13,7 +13,7 @@ export interface Attributes {
 }
 
 /** What has to be set, and nothing that is right already. */
-export interface Corrections extends Attributes {
+interface Corrections extends Attributes {
   mode?: number | undefined;
 }
 

@@ -11,7 +11,7 @@ export interface LineEdit {
   firstmatch: boolean;
 }
 
-export interface Edited {
+interface Edited {
   bytes: Buffer;
   /** Empty if nothing changed. */
   msg: string;

@@ -47,7 +47,7 @@ export const ALGORITHMS = ['md5', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512'
 export type Algorithm = (typeof ALGORITHMS)[number];
 
 /** For `stat -c`. Names may hold spaces, but no colon. */
-export const INODE_FORMAT = '%f:%u:%g:%U:%G:%s:%i:%d:%h:%X:%Y:%Z';
+const INODE_FORMAT = '%f:%u:%g:%U:%G:%s:%i:%d:%h:%X:%Y:%Z';
 const FIELDS_OF_A_LOOK = 6;
 
 export function parseInode(line: string): Inode | undefined {

@@ -22,7 +22,7 @@ export interface FileState extends PathState {
   bytes?: Buffer | undefined;
 }
 
-export interface WriteOptions extends Attributes {
+interface WriteOptions extends Attributes {
   /** Write through a link, instead of replacing it. */
   follow?: boolean | undefined;
   /** Make missing folders, with these attributes. */
