@@ -86,7 +86,7 @@ export async function expectNothingRunning(cluster: TestCluster, name: string) {
     name,
     `systemctl list-unit-files --no-legend '${program}*'; systemctl list-units --all --no-legend '${program}*'
     ps -e -o stat=,args= | grep -v '^Z' | grep -E '${program}|containerd|kube|etcd|sleep' | grep -v -e 'ps -e' -e grep
-    grep -E '${program}|kubelet|cni-' /proc/1/mountinfo | grep -v /opt/stand-in
+    cut -d' ' -f5 /proc/1/mountinfo | grep -E '${program}|kubelet|cni-' | grep -v /opt/stand-in
     ip -o link | grep -E 'cni|flannel|veth'; ip netns list
     iptables-save | grep -E 'KUBE-|CNI-'
     ls -d /usr/local/bin/* ${cluster.configDir} /var/lib/kubelet /run/${program} ${dataDir}/server/tls ${dataDir}/server/db/etcd 2>/dev/null
