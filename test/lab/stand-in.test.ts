@@ -104,7 +104,7 @@ describe.skipIf(k3s.kind !== 'stand-in')('the stand-in for k3s', () => {
     { when: 'it names itself', flags: `-t ${token} --cluster-init -s https://127.0.0.1:6443`, says: 'get CA certs' },
     { when: 'a setting differs', flags: `-t ${token} --cluster-domain x`, says: 'mismatched: cluster-domain' },
     { when: 'its name is taken', flags: `-t ${token} --node-name two`, says: 'duplicate node name found' },
-    { when: 'it is told to reset', flags: '--cluster-reset', says: 'the stand-in does not do --cluster-reset' },
+    { when: 'it is told to reset', flags: '--cluster-reset', says: 'while server URL is set' },
   ])('a new server exits when $when', async ({ flags, says }) => {
     const result = await tryServer(`--server ${url(one)} ${flags}`);
     expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining(says) });

@@ -86,6 +86,5 @@ export const DEFAULTS = {
 export const COMMA_LISTS = words('cluster-cidr cluster-dns disable node-external-ip node-ip service-cidr tls-san');
 
 /** Real flags that would change what a test sees, and that the stand-in cannot honour. */
-export const UNSUPPORTED = words(`apiserver-port cluster-reset cluster-reset-restore-path container-runtime-endpoint
-  disable-apiserver disable-apiserver-lb disable-etcd docker etcd-s3 etcd-snapshot-compress log rootless supervisor-port
-  vpn-auth vpn-auth-file with-node-id`);
+export const UNSUPPORTED = words(`apiserver-port container-runtime-endpoint disable-apiserver disable-apiserver-lb
+  disable-etcd docker etcd-s3 etcd-snapshot-compress log rootless supervisor-port vpn-auth vpn-auth-file with-node-id`);

@@ -3,6 +3,7 @@ import { run, toFlags } from '../system/children.ts';
 import { read } from '../system/files.ts';
 import { requestJson } from '../system/http.ts';
 import { tool } from '../system/paths.ts';
+import { keyValues } from './key-values.ts';
 
 export const LOCAL_GRPC = 'https://127.0.0.1:2379';
 export const LOCAL_GATEWAY = 'https://127.0.0.1:2382';
@@ -15,9 +16,11 @@ export function etcdClient(dir) {
   const call = (route, json, timeoutMs) => requestJson(`${LOCAL_GATEWAY}/v3/${route}`, { ...access, json, timeoutMs });
   return {
     files,
+    ...keyValues(call),
     status: () => call('maintenance/status', {}, 2000),
     members: async () => (await call('cluster/member/list', {}, 2000)).members,
     promote: (ID) => call('cluster/member/promote', { ID }, 10_000),
+    move: (ID, url) => call('cluster/member/update', { ID, peerURLs: [url] }, 10_000),
     remove: (ID) => call('cluster/member/remove', { ID }, 60_000),
     etcdctl: (endpoints, args) => run(tool('etcdctl'), [...toFlags({ ...files, endpoints }), ...args]),
   };

@@ -6,7 +6,6 @@ import { log } from '../system/log.ts';
 import { retry } from '../system/wait.ts';
 import { LOCAL_GATEWAY, LOCAL_GRPC, peerUrl } from './client.ts';
 import { joinCluster } from './join.ts';
-import { manageLearners } from './learners.ts';
 
 function memberFlags({ dir, node, settings }) {
   const tls = `${dir}/tls/etcd`;
@@ -56,7 +55,14 @@ async function testMembership(etcd, self) {
   }
 }
 
-/** Founds, joins or resumes, and returns once this server is a voter of a cluster that has a leader. */
+/** A reset is the one way for a member to take a new address. */
+async function claimAddress(etcd, url) {
+  const [member, ...peers] = await etcd.members();
+  if (peers.length > 0) throw new Error('etcd still has more than one member');
+  if (member.peerURLs[0] !== url) await etcd.move(member.ID, url);
+}
+
+/** Founds, joins, resumes or resets, and returns once this server is a voter of a cluster that has a leader. */
 export async function startMember(server) {
   const { dir, node, etcd, startUp, settings } = server;
   const dataDir = `${dir}/db/etcd`;
@@ -67,6 +73,7 @@ export async function startMember(server) {
   const announcements = {
     found: 'Starting etcd for new cluster, cluster-reset=false',
     join: `Starting etcd to join cluster with members [${cluster.join(' ')}]`,
+    reset: 'Starting etcd for new cluster, cluster-reset=true',
     resume: 'Starting etcd for existing cluster member',
   };
   log.info(announcements[startUp]);
@@ -74,15 +81,18 @@ export async function startMember(server) {
     name,
     'initial-cluster': cluster,
     'initial-cluster-state': startUp === 'join' ? 'existing' : 'new',
+    'force-new-cluster': startUp === 'reset',
   };
   runEtcd(dataDir, [...toFlags({ ...initial, ...memberFlags(server) }), ...extraFlags(settings['etcd-arg'])]);
   await retry(
     100,
-    () => testMembership(etcd, self),
+    async () => {
+      if (startUp === 'reset') await claimAddress(etcd, peerUrl(node.address));
+      await testMembership(etcd, self);
+    },
     (message) => log.info(`Failed to test data store connection: ${message}`),
   );
   log.info('etcd data store connection OK');
-  manageLearners(etcd);
   const { cacert, cert, key } = etcd.files;
   const flags = { 'etcd-servers': LOCAL_GRPC, 'etcd-cafile': cacert, 'etcd-certfile': cert, 'etcd-keyfile': key };
   return { memberName: name, flags };

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { unixTime } from '../system/files.ts';
 import { LOCAL_GRPC } from './client.ts';
 
 function list(folder) {
@@ -26,7 +27,7 @@ export function snapshotService({ dir, node, etcd, settings }) {
   async function save(folder, base) {
     if (saving) throw new Error('snapshot save already in progress');
     saving = true;
-    const name = `${base}-${node.name}-${Math.floor(Date.now() / 1000)}`;
+    const name = `${base}-${node.name}-${unixTime()}`;
     try {
       await etcd.etcdctl([LOCAL_GRPC], ['snapshot', 'save', `${folder}/${name}`]);
     } finally {

@@ -17,17 +17,23 @@ export const exportBootstrap = (dir) =>
 
 /** Takes a peer's secrets over older ones on disk. Newer ones on disk are fatal. */
 export function importBootstrap(dir, files) {
-  const differing = files
+  const newer = files
     .map((file) => ({ ...file, path: `${dir}/${file.name}` }))
-    .filter(({ path, content }) => readIfPresent(path) !== content);
-  const newer = differing.filter(({ path, time }) => statSync(path, { throwIfNoEntry: false })?.mtimeMs > time);
+    .filter(({ path, content }) => readIfPresent(path) !== content)
+    .filter(({ path, time }) => statSync(path, { throwIfNoEntry: false })?.mtimeMs > time);
   if (newer.length > 0) {
     const paths = newer.map(({ path }) => path).join(', ');
     throw new Error(
       `${paths} newer than datastore and could cause a cluster outage. Remove the file(s) from disk and restart to be recreated from datastore.`,
     );
   }
-  for (const { path, content, time } of differing) {
+  writeBootstrap(dir, files);
+}
+
+export function writeBootstrap(dir, files) {
+  for (const { name, content, time } of files) {
+    const path = `${dir}/${name}`;
+    if (readIfPresent(path) === content) continue;
     write(path, content, path.endsWith('.crt') ? 0o644 : 0o600);
     utimesSync(path, time / 1000, time / 1000);
   }
@@ -42,12 +48,15 @@ export function settlePasswords(dir, token, agentToken) {
   const node = agentToken ? parseToken(agentToken).password : server;
   const passwd = `${node},node,node,k3s:agent\n${server},server,server,k3s:server\n`;
   if (readIfPresent(`${dir}/${PASSWD}`) !== passwd) write(`${dir}/${PASSWD}`, passwd);
+  writeTokens(dir, { server, node });
+  return { server, node };
+}
 
+export function writeTokens(dir, { server, node }) {
   const ca = read(`${dir}/tls/server-ca.crt`);
   write(`${dir}/token`, `${formatToken(ca, 'server', server)}\n`);
   link(`${dir}/token`, `${dir}/node-token`);
   rmSync(`${dir}/agent-token`, { force: true });
-  if (agentToken) write(`${dir}/agent-token`, `${formatToken(ca, 'node', node)}\n`);
+  if (node !== server) write(`${dir}/agent-token`, `${formatToken(ca, 'node', node)}\n`);
   else link(`${dir}/token`, `${dir}/agent-token`);
-  return { server, node };
 }

@@ -1,10 +1,12 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { configuredToken, parseToken, trustServer } from '../config/token.ts';
+import { moveAside, readIfPresent } from '../system/files.ts';
 import { log, unsupported, wrap } from '../system/log.ts';
 import { importBootstrap, settlePasswords, storedPassword } from './bootstrap.ts';
 import { criticalSettings, mismatches } from './critical-settings.ts';
 import { ensureCertificates } from './pki.ts';
 import { decideStartUp } from './start-up.ts';
+import { DIFFERENT_TOKEN } from './stored-bootstrap.ts';
 
 const REFUSALS = {
   'token-required': () => new Error('K3S_TOKEN is required to join a cluster'),
@@ -32,9 +34,7 @@ async function reconcile(dir, peer, token) {
   if (!storedPassword(dir) || !existsSync(`${dir}/tls/server-ca.key`)) {
     throw unsupported('recovery of tls/ and cred/ from the datastore');
   }
-  if (token && parseToken(token).password !== storedPassword(dir)) {
-    throw new Error('bootstrap data already found and encrypted with different token');
-  }
+  if (token && parseToken(token).password !== storedPassword(dir)) throw new Error(DIFFERENT_TOKEN);
 }
 
 /** Decides how to start, and puts the cluster's secrets on disk. */
@@ -55,6 +55,7 @@ export async function prepare({ dir, node, settings }) {
   };
   const startUp = decideStartUp({
     ...disk,
+    reset: settings['cluster-reset'],
     clusterInit: settings['cluster-init'],
     server: settings.server,
     datastore: settings['datastore-endpoint'],
@@ -64,7 +65,7 @@ export async function prepare({ dir, node, settings }) {
   if (REFUSALS[startUp]) throw REFUSALS[startUp](peerError);
 
   if (disk.wal) log.info('Managed etcd cluster bootstrap already complete and initialized');
-  if (disk.wal || (startUp === 'sqlite' && disk.sqlite)) {
+  if ((disk.wal && startUp !== 'reset') || (startUp === 'sqlite' && disk.sqlite)) {
     await reconcile(dir, peer, token);
   } else if (startUp === 'join') {
     log.info('Managed etcd cluster not yet initialized');
@@ -75,8 +76,9 @@ export async function prepare({ dir, node, settings }) {
   }
   if (disk.tombstone) {
     log.info('tombstone file has been detected, removing data dir to rejoin the cluster');
-    renameSync(`${dir}/db/etcd`, `${dir}/db/etcd-backup-${Math.floor(Date.now() / 1000)}`);
+    moveAside(`${dir}/db/etcd`, 'backup');
   }
   await ensureCertificates({ dir, node, settings });
-  return { startUp, peer, passwords: settlePasswords(dir, token, agentToken) };
+  const ownToken = token || readIfPresent(`${dir}/token`)?.trim();
+  return { startUp, peer, passwords: settlePasswords(dir, ownToken, agentToken) };
 }

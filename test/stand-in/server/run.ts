@@ -3,11 +3,12 @@ import { startContainerd } from '../agent/containerd.ts';
 import { startKubelet } from '../agent/kubelet.ts';
 import { nodeIdentity, nodePassword } from '../config/identity.ts';
 import { etcdClient } from '../etcd/client.ts';
+import { manageLearners } from '../etcd/learners.ts';
 import { startMember } from '../etcd/member.ts';
 import { ETCD_ROLE, memberAnnotations, memberRemoval } from '../etcd/member-removal.ts';
 import { startSqlite } from '../etcd/sqlite.ts';
 import { readPair } from '../system/certificates.ts';
-import { notifyReady } from '../system/children.ts';
+import { notifyReady, shutDown } from '../system/children.ts';
 import { read, write } from '../system/files.ts';
 import { kubeconfig, kubernetesClient } from '../system/kubernetes.ts';
 import { log, wrap } from '../system/log.ts';
@@ -19,11 +20,14 @@ import { acquireLease } from './lease.ts';
 import { issueNodeCertificates, passwordRemoval, verifyPassword } from './node-admission.ts';
 import { runNodeController } from './node-controller.ts';
 import { prepare } from './prepare.ts';
+import { checkResetFlags, clearResetFlag, resetCluster } from './reset.ts';
+import { saveBootstrap } from './stored-bootstrap.ts';
 import { startSupervisor } from './supervisor.ts';
 
 /** Everything that the parts of a server share. `ready` turns true once the API has answered. */
 async function createServer(settings) {
   const dir = `${settings['data-dir']}/server`;
+  checkResetFlags(dir, settings);
   const node = nodeIdentity(settings);
   mkdirSync(dir, { recursive: true });
   chmodSync(dir, 0o700);
@@ -63,13 +67,25 @@ function startNodeControllers({ api, etcd }) {
   acquireLease(api, 'k3s-etcd').then(() => runNodeController(api, memberRemoval(etcd)));
 }
 
+async function startEtcd(server) {
+  clearResetFlag(server.dir);
+  const member = await startMember(server);
+  manageLearners(server.etcd);
+  await saveBootstrap(server);
+  return member;
+}
+
 export async function runServer(settings) {
   log.info(`Starting k3s ${process.env.STAND_IN_VERSION} (stand-in)`);
   const server = await createServer(settings);
   await startSupervisor(server);
+  if (server.startUp === 'reset') {
+    await resetCluster(server).catch(wrap('starting kubernetes: preparing server: start managed database'));
+    return shutDown(0);
+  }
   writeAdminKubeconfig(server);
   const runtime = !settings['disable-agent'] && startContainerd(settings, criticalSettings(settings));
-  const datastore = await (server.etcd ? startMember(server) : startSqlite(server.dir));
+  const datastore = await (server.etcd ? startEtcd(server) : startSqlite(server.dir));
   await startApiServer(server, datastore.flags);
   server.ready = true;
   startControllers(server);

@@ -1,8 +1,9 @@
 /**
- * What a server becomes, from its disk (`wal`, `tombstone`, `sqlite`), its settings (`clusterInit`, `server`, `token`,
- * `datastore`) and whether the peer that `server` names gave its CA (`peerAnswers`).
+ * What a server becomes, from its disk (`wal`, `tombstone`, `sqlite`), its settings (`reset`, `clusterInit`, `server`,
+ * `token`, `datastore`) and whether the peer that `server` names gave its CA (`peerAnswers`).
  */
-export function decideStartUp({ wal, tombstone, sqlite, clusterInit, server, token, datastore, peerAnswers }) {
+export function decideStartUp({ wal, tombstone, sqlite, reset, clusterInit, server, token, datastore, peerAnswers }) {
+  if (reset) return 'reset';
   // The WAL excuses a silent peer; only then does the tombstone discard the WAL. Hence a rival with the same CA.
   if (wal && tombstone) return peerAnswers ? 'join' : 'found';
   if (wal) return 'resume';

@@ -2,7 +2,7 @@ import { generateKeyPairSync, X509Certificate } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { run } from './children.ts';
-import { read, write } from './files.ts';
+import { read, unixTime, write } from './files.ts';
 
 // A pair is named by its path without the ending: BASE.crt and BASE.key.
 
@@ -23,7 +23,7 @@ async function sign(base, subject, args, extensions) {
 
 export async function ensureAuthority(base, name) {
   if (existsSync(`${base}.crt`)) return;
-  const subject = `/CN=${name}@${Math.floor(Date.now() / 1000)}`;
+  const subject = `/CN=${name}@${unixTime()}`;
   const extensions = ['basicConstraints=critical,CA:TRUE', 'keyUsage=critical,digitalSignature,keyCertSign'];
   await sign(base, subject, ['-days', '3650'], extensions);
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
 export const read = (path) => readFileSync(path, 'utf8');
@@ -15,6 +15,15 @@ export function write(path, content, mode = 0o600) {
 export function readOrCreate(path, create) {
   if (!existsSync(path)) write(path, create());
   return read(path).trim();
+}
+
+export const unixTime = () => Math.floor(Date.now() / 1000);
+
+/** Renames `path` to `PATH-LABEL-TIME`, which it returns. */
+export function moveAside(path, label) {
+  const target = `${path}-${label}-${unixTime()}`;
+  renameSync(path, target);
+  return target;
 }
 
 export function link(target, path) {

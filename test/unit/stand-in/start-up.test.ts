@@ -21,6 +21,8 @@ test.each([
   ['wal tombstone server token peerAnswers', 'join'],
   ['wal tombstone server token', 'found'],
   ['wal tombstone', 'found'],
+  ['reset', 'reset'],
+  ['reset wal clusterInit token', 'reset'],
 ])('a server with [%s] decides on %s', (facts, decision) => {
   expect(decideStartUp(Object.fromEntries(facts.split(' ').map((fact) => [fact, true])))).toBe(decision);
 });
