@@ -5,6 +5,9 @@ interface Symptom {
   fatal?: boolean;
 }
 
+export const UNINITIALIZED =
+  'its Node keeps the "uninitialized" taint, so no pod can run there: the cloud controller is disabled, yet kubelet-arg has cloud-provider=external. Install your own cloud controller, or take that argument out.';
+
 /** What k3s logs when it cannot start, the most telling first. */
 const SYMPTOMS: Symptom[] = [
   {
@@ -24,6 +27,17 @@ const SYMPTOMS: Symptom[] = [
   },
   { pattern: /was removed from etcd/, cause: 'It was removed from etcd while it was down.', fatal: true },
   { pattern: /duplicate node name found/, cause: 'etcd still has a member from its earlier life.', fatal: true },
+  {
+    pattern: /slice bounds out of range \[:-1\]/,
+    cause: 'An earlier attempt left a nameless learner in etcd, most likely since port 2380 is blocked.',
+    fatal: true,
+  },
+  { pattern: /waiting for removal of .*uninitialized/i, cause: `It waits because ${UNINITIALIZED}` },
+  { pattern: /no space left on device|database space exceeded/, cause: "Its disk, or etcd's quota, is full." },
+  {
+    pattern: /certificate has expired or is not yet valid/,
+    cause: 'Its clock is wrong, or a certificate has expired.',
+  },
   { pattern: /Node password rejected/, cause: 'The cluster remembers another machine by this name.' },
   { pattern: /not a member of the etcd cluster/, cause: 'Its address is not the one that etcd knows it by.' },
   {
@@ -38,8 +52,9 @@ const SYMPTOMS: Symptom[] = [
     cause: 'etcd takes no new member, because one is down or still joining.',
   },
   {
-    pattern: /Failed to test (data store|etcd) connection|no leader/,
-    cause: 'Its etcd has no quorum. Ports 2379 and 2380 must be open between the servers.',
+    pattern: /Failed to test (data store|etcd) connection|no leader|Waiting for etcd|request timed out|lost leader/i,
+    cause:
+      'Its etcd has no quorum. Ports 2379 and 2380 must be open between the servers; if most of them are gone for good, use recover.yml.',
   },
 ];
 

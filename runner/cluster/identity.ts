@@ -12,22 +12,40 @@ function agree(a: DataFacts, b: DataFacts): boolean {
 
 export const holdsDatastore = (data: DataFacts) => Boolean(data.wal || data.sqlite);
 
+interface Witness {
+  name: string;
+  data: DataFacts;
+  /** The IDs of the members, if it has a quorum. */
+  peers: string[] | undefined;
+}
+
+const lists = (a: Witness, b: Witness) => a.peers?.includes(b.data.wal?.memberId ?? '') === true;
+
+/** A reset keeps the cluster ID, so servers that it dropped can come back and form a quorum of their own. */
+const together = (a: Witness, b: Witness) =>
+  agree(a.data, b.data) && (!a.peers || !b.peers || (lists(a, b) && lists(b, a)));
+
 /**
  * The hosts that belong to another cluster than the one which most hosts belong to. Which side is the real one is
  * only a suggestion: the run stops either way, until the user names the hosts to discard.
  */
 export function rivalsAmong(hosts: ReadonlyMap<string, HostObservation>, distrusted: ReadonlySet<string>): Set<string> {
-  const known = [...hosts].flatMap(([name, host]) =>
-    'facts' in host && (host.facts.data.ca || holdsDatastore(host.facts.data))
-      ? { name, data: host.facts.data, size: host.health?.members?.length ?? 0 }
-      : [],
-  );
+  const known = [...hosts].flatMap(([name, host]): Witness[] => {
+    if (!('facts' in host) || !(host.facts.data.ca || holdsDatastore(host.facts.data))) return [];
+    const peers = host.health?.voting ? host.health.members?.map(({ id }) => id) : undefined;
+    return [{ name, data: host.facts.data, peers }];
+  });
   const servers = known.filter(({ data }) => holdsDatastore(data) && !data.tombstone);
   const trusted = servers.filter(({ name }) => !distrusted.has(name));
   const [reference] = (trusted.length > 0 ? trusted : servers)
-    .map((server) => ({ ...server, support: known.filter(({ data }) => agree(server.data, data)).length }))
-    .sort((a, b) => b.support - a.support || b.size - a.size);
-  return new Set(reference && known.filter(({ data }) => !agree(reference.data, data)).map(({ name }) => name));
+    .map((server) => ({
+      ...server,
+      droppedOthers: Number(servers.some((other) => server.peers && lists(other, server) && !lists(server, other))),
+      support: known.filter((other) => together(server, other)).length,
+      size: server.peers?.length ?? 0,
+    }))
+    .sort((a, b) => b.droppedOthers - a.droppedOthers || b.support - a.support || b.size - a.size);
+  return new Set(reference && known.filter((other) => !together(reference, other)).map(({ name }) => name));
 }
 
 export function describeIdentity({ ca, wal, sqlite }: DataFacts): string {

@@ -16,6 +16,10 @@ export interface HostSettings {
   inLimit: boolean;
   serverConfig: JsonObject;
   agentConfig: JsonObject;
+  /** Where each key of the two is set, as file:line. */
+  keyOrigins: Record<string, string>;
+  /** The interface or CIDR that has its node address. */
+  network: string | undefined;
   installDir: string;
   startOnBoot: boolean;
   purge: boolean;
@@ -37,6 +41,8 @@ export interface ClusterSettings {
   registrationAddress: string | undefined;
   handoff: string | undefined;
   confirmed: boolean;
+  /** Config keys that the user vouches for, though Baton does not know them. */
+  extraKeys: string[];
   timeoutSeconds: number;
   /** Where the fetched kubeconfig goes, on the controller. */
   kubeconfig: string;
@@ -48,6 +54,8 @@ export interface Pointer {
   /** The address is a load balancer or VIP, not a server's own. */
   fixed?: boolean | undefined;
   primary?: Claim | undefined;
+  /** Its own address, pinned when it joined. */
+  nodeIp?: string | undefined;
 }
 
 /** A server's hold on `cluster-init`. */
@@ -69,7 +77,10 @@ export interface ServiceFacts {
 export interface DataFacts {
   /** The SHA-256 of the cluster's CA certificate. */
   ca?: string | undefined;
-  wal?: { memberId: string; clusterId: string } | undefined;
+  /** `writtenAt` is in seconds by the host's clock. */
+  wal?: { memberId: string; clusterId: string; writtenAt: number } | undefined;
+  /** It has been reset to one member, and not started since. */
+  reset: boolean;
   sqlite: boolean;
   tombstone: boolean;
   /** The cluster has let this host's kubelet in at least once. */
@@ -80,9 +91,14 @@ export interface DataFacts {
 export interface HostFacts {
   hostname: string;
   machine: string;
-  addresses: string[];
-  routeAddress: string | undefined;
+  addresses: { device: string; address: string }[];
+  /** The interface with the default route. */
+  routeDevice: string | undefined;
+  /** How many seconds its clock is ahead of the controller's. */
+  clockAhead: number;
   missingTools: string[];
+  /** Those of kubectl, crictl and ctr that the host does not have. */
+  unlinkedTools: string[];
   /** Other kinds of Kubernetes on the host. */
   otherKinds: string[];
   /** Units that another installer made, and that may hold settings or data that Baton cannot see. */
@@ -100,6 +116,18 @@ export interface HostFacts {
   service: ServiceFacts;
   data: DataFacts;
 }
+
+/** What decides whether k3s can run on a host that does not have it yet. */
+export interface Fitness {
+  /** TCP ports in use. */
+  listening: number[];
+  cgroupVersion: 1 | 2;
+  cgroups: string[];
+  freeBytes: number;
+}
+
+/** A closed port is one that the host refuses at once: nothing listens, but no firewall drops the packets. */
+export type PortState = 'open' | 'closed' | 'blocked';
 
 /** etcd's IDs are 64-bit, so they are kept as decimal text. */
 export interface Member {
@@ -119,6 +147,8 @@ export interface KubeNode {
   reason: string;
   unschedulable: boolean;
   cordonedByBaton: boolean;
+  /** Tainted until a cloud controller has seen to it, so no pod is scheduled there. */
+  uninitialized: boolean;
 }
 
 /** What a running server says. */
@@ -127,15 +157,26 @@ export interface ServerHealth {
   voting: boolean;
   apiReady: boolean;
   leaderId?: string | undefined;
+  index?: number;
   members?: Member[] | undefined;
 }
 
-export type HostObservation = { facts: HostFacts; health?: ServerHealth | undefined } | { problem: string };
+/** Why a host could not be read. */
+export interface Problem {
+  message: string;
+  remedy?: string | undefined;
+  /** SSH works, and something after it does not, such as sudo. */
+  answers: boolean;
+}
+
+export type HostObservation = { facts: HostFacts; health?: ServerHealth | undefined } | { problem: Problem };
 
 export interface Observation {
   hosts: Map<string, HostObservation>;
   /** Undefined when no API server answers. */
   nodes: KubeNode[] | undefined;
+  /** The IDs of members that answer though their hosts cannot be read. Asked only if some host is called dead. */
+  answering: string[];
 }
 
 export type HostState = 'member' | 'empty' | 'half-joined' | 'removed' | 'reimaged' | 'rival' | 'unknown';
@@ -147,7 +188,8 @@ export interface HostView {
   state: HostState;
   /** Undefined exactly when the state is unknown; `problem` then says why. */
   facts?: HostFacts | undefined;
-  problem?: string | undefined;
+  problem?: Problem | undefined;
+  health?: ServerHealth | undefined;
   /** The role that it has in the cluster, or else the one it is to get. */
   role: Role;
   wantedRole: Role;
@@ -170,6 +212,7 @@ export interface ClusterView {
   members: Member[];
   nodes: KubeNode[];
   leaderId: string | undefined;
+  answering: string[];
   token: string | undefined;
 }
 

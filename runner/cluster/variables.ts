@@ -1,7 +1,7 @@
-import { InputError } from '../source/errors.ts';
+import { InputError, type Position } from '../source/errors.ts';
+import { markOrigin, positionOf } from '../source/positions.ts';
 import { normalise, schemaOf } from '../source/schema.ts';
 import type { JsonObject, Raw, RawDict } from '../source/value.ts';
-import { positionOf } from '../source/yaml.ts';
 import { isTruthy, UndefinedError, variable } from '../template/index.ts';
 import type { Scope } from '../template/scope.ts';
 import type { DistributionName } from './distributions/table.ts';
@@ -17,6 +17,8 @@ export interface Variables {
   k3s_binary?: string;
   k3s_github_url?: string;
   k3s_api_url?: string;
+  k3s_node_network?: string;
+  k3s_extra_keys: string[];
   k3s_install_dir: string;
   k3s_start_on_boot: boolean;
   k3s_control_token?: string;
@@ -61,10 +63,13 @@ const UNSUPPORTED_KEYS = [
 
 export const originOf = (name: string, scope: Scope) => scope.origin?.(name);
 
+export const originOfKey = (name: string, key: string, scope: Scope) =>
+  positionOf(scope.lookup(name) ?? null, key) ?? originOf(name, scope);
+
 function checkKeys(name: string, config: Raw | undefined, scope: Scope): void {
   if (!(config instanceof Map)) return;
   for (const [key, value] of config) {
-    const position = positionOf(scope.lookup(name) ?? null, key) ?? originOf(name, scope);
+    const position = originOfKey(name, String(key), scope);
     const remedy = Object.hasOwn(OWN_KEYS, String(key)) ? OWN_KEYS[String(key)] : undefined;
     if (remedy) throw new InputError(`${name} cannot set "${key}".`, { position, remedy });
     if (UNSUPPORTED_KEYS.includes(String(key)) && value !== false && value !== '') {
@@ -83,17 +88,18 @@ function checkSupported(scope: Scope): void {
 }
 
 /** With `lenient`, a variable that cannot be evaluated counts as unset: for a host that has no facts to give. */
-export function readVariables(scope: Scope, lenient: boolean): Variables {
+export function readVariables(scope: Scope, lenient: boolean, fallback: Position): Variables {
   checkSupported(scope);
   const values: RawDict = new Map();
+  const positions = markOrigin(values, fallback);
   for (const [main, schema] of Object.entries(schemaOf('k3s-variables').properties ?? {})) {
     const name = [main, ...(schema['x-aliases'] ?? [])].find((name) => scope.lookup(name) !== undefined);
     if (name === undefined) continue;
     try {
       const value = variable(name, scope) ?? null;
-      // One at a time, so that an error points at the place where this one is set.
-      normalise('k3s-variables', new Map([[main, value]]), 'the k3s role', originOf(name, scope));
       values.set(main, value);
+      const position = originOf(name, scope);
+      if (position) positions.set(main, position);
     } catch (error) {
       if (!(lenient && error instanceof UndefinedError && schema.type === 'object')) throw error;
     }

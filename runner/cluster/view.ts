@@ -1,4 +1,4 @@
-import { addressIn } from './address.ts';
+import { addressIn, hasAddress, nodeAddress } from './address.ts';
 import { nodeIpIn, textSetting, wantedConfig } from './files/config.ts';
 import { holdsDatastore, rivalsAmong } from './identity.ts';
 import type {
@@ -15,6 +15,13 @@ import type {
 } from './model.ts';
 
 type Membership = Pick<ClusterView, 'live' | 'members' | 'nodes'>;
+
+interface Given {
+  rival: boolean;
+  /** For a host of which nothing else says. */
+  role: Role;
+  vip: string | undefined;
+}
 
 /** Joins what the inventory, the disks, Kubernetes and etcd say. Pure. */
 export function viewOf(
@@ -36,35 +43,35 @@ export function viewOf(
   // Where nothing marks a server and none exists, the first host becomes one.
   const unmarked = servers.length === 0 && settings.hosts.every(({ role }) => role !== 'server');
   const firstServer = unmarked ? settings.hosts.find(({ role, wanted }) => role === undefined && wanted) : undefined;
-  const hosts = settings.hosts.map((host) => {
-    const seen = observation.hosts.get(host.name) ?? { problem: 'It was not read.' };
-    return hostView(host, seen, membership, {
+  const hosts = settings.hosts.map((host) =>
+    hostView(host, observation.hosts.get(host.name), membership, {
       rival: rivals.has(host.name),
       role: host === firstServer ? 'server' : 'agent',
-    });
-  });
-  const token = hosts.find(({ state, facts }) => state === 'member' && facts?.data.token)?.facts?.data.token;
-  return { ...membership, hosts, datastore, token, leaderId: voter?.health?.leaderId };
+      vip: settings.registrationAddress,
+    }),
+  );
+  const token = hosts
+    .map(({ state, facts }) => (state === 'member' ? facts?.data.token : undefined))
+    .find((token) => /^K10[0-9a-f]{64}::server:./.test(token ?? ''));
+  return {
+    ...membership,
+    hosts,
+    datastore,
+    token,
+    leaderId: voter?.health?.leaderId,
+    answering: observation.answering,
+  };
 }
 
 function hostView(
   settings: HostSettings,
-  seen: HostObservation,
+  seen: HostObservation | undefined,
   cluster: Membership,
-  given: { rival: boolean; role: Role },
+  given: Given,
 ): HostView {
   const { facts, health, problem } = { facts: undefined, health: undefined, problem: undefined, ...seen };
   const installed = facts !== undefined && holdsCluster(facts) && !given.rival;
-  const config = installed ? facts.config : wantedConfig(settings, settings.role ?? given.role);
-  const ownAddress = nodeIpIn(config) ?? facts?.routeAddress ?? settings.sshAddress;
-  // A host that cannot be asked its name may still be known by its address.
-  const byAddress = facts ? undefined : cluster.nodes.find(({ addresses }) => addresses.includes(ownAddress))?.name;
-  const nodeName = (textSetting(config, 'node-name') ?? facts?.hostname ?? byAddress ?? settings.name).toLowerCase();
-  const node = cluster.nodes.find(({ name }) => name === nodeName);
-  const member =
-    cluster.members.find(({ id }) => installed && id === facts.data.wal?.memberId) ??
-    cluster.members.find((member) => (member.name ? nodeNameOf(member) === nodeName : member.address === ownAddress));
-
+  const { nodeName, address, member, node } = identify(settings, facts, installed, cluster, given);
   const state = !facts ? 'unknown' : given.rival ? 'rival' : stateOf(facts, member, Boolean(node), cluster.live);
   const heldRole =
     member || (installed && holdsDatastore(facts.data)) ? 'server' : installed || node ? 'agent' : undefined;
@@ -72,21 +79,52 @@ function hostView(
   const role = state === 'member' || member ? (heldRole ?? wantedRole) : wantedRole;
   const voting = state === 'member' && health?.voting === true;
   const serves = role === 'agent' ? Boolean(node) : health?.apiReady === true && (voting || !facts?.data.wal);
+  const healthy = state === 'member' && facts?.service.state === 'active' && serves;
+  const { name } = settings;
   return {
-    name: settings.name,
+    name,
     settings,
     state,
     facts,
+    health,
     problem,
     role,
     wantedRole,
     nodeName,
-    address: state === 'member' && member ? member.address : ownAddress,
+    address,
     member,
     node,
     voting,
-    healthy: state === 'member' && facts?.service.state === 'active' && serves,
+    healthy,
   };
+}
+
+/** The name and the address by which the cluster knows the host, or will know it. Names match whole or not at all. */
+function identify(
+  settings: HostSettings,
+  facts: HostFacts | undefined,
+  installed: boolean,
+  cluster: Membership,
+  given: Given,
+) {
+  const config =
+    facts && installed
+      ? facts.config
+      : { ...wantedConfig(settings, settings.role ?? given.role), ...facts?.userDropIns };
+  const network = installed ? undefined : settings.network;
+  const ownAddress = (facts ? nodeAddress(facts, config, network, given.vip) : nodeIpIn(config)) ?? settings.sshAddress;
+  const byId = cluster.members.find(({ id }) => installed && id === facts?.data.wal?.memberId);
+  const called = (textSetting(config, 'node-name') ?? facts?.hostname ?? settings.name).toLowerCase();
+  const named = (name: string) => cluster.nodes.find((node) => node.name === name);
+  // A host that cannot be asked its name, or that has been renamed since it joined, is still known by its address.
+  const byAddress = cluster.nodes.filter(({ addresses }) => (!facts || installed) && addresses.includes(ownAddress));
+  const known = byId?.name
+    ? nodeNameOf(byId)
+    : (named(called) ?? (byAddress.length === 1 ? byAddress[0] : undefined))?.name;
+  const nodeName = known ?? called;
+  const member =
+    byId ?? cluster.members.find((each) => (each.name ? nodeNameOf(each) === nodeName : each.address === ownAddress));
+  return { nodeName, member, node: named(nodeName), address: byId?.address ?? ownAddress };
 }
 
 /** A server that has lost its datastore may keep its kubelet's certificate, which alone makes it no member. */
@@ -113,7 +151,14 @@ export function isAddressOf(host: HostView, addressOrUrl: string | undefined): b
   return [host.address, host.nodeName, host.name, host.settings.sshAddress].includes(address);
 }
 
+/** Whether the Node was registered from this machine. */
+export const ownsNode = ({ facts, node }: HostView) =>
+  node?.addresses.some((address) => facts && hasAddress(facts, address));
+
 export const isServer = (host: HostView) => host.role === 'server';
+
+export const isRunning = (service: { state: string } | undefined) =>
+  service !== undefined && service.state !== 'inactive' && service.state !== 'failed';
 
 /** Part of the cluster as far as anyone can tell: a host that cannot be read counts if the cluster lists it. */
 export const belongs = (host: HostView) =>

@@ -26,8 +26,10 @@ export class Connections {
   constructor(private readonly operator: Operator) {}
 
   /** Connects to nothing until the first request. There is no sudo when the login user already is that user. */
-  shell(login: Login, become?: Become): Shell {
-    return { run: (request) => (this.ended ? Promise.reject(closed(login)) : this.host(login).run(request, become)) };
+  shell(login: Login, become?: Become, channel?: string): Shell {
+    return {
+      run: (request) => (this.ended ? Promise.reject(closed(login)) : this.host(login).run(request, become, channel)),
+    };
   }
 
   /** The next request logs in afresh, even if the last attempt failed. */

@@ -16,12 +16,12 @@ export class Host {
     private readonly connect: (signal: AbortSignal) => Promise<Link>,
   ) {}
 
-  async run(request: Request, become: Become | undefined): Promise<Reply> {
+  async run(request: Request, become: Become | undefined, channel?: string): Promise<Reply> {
     if (this.link && !this.link.alive) this.link = this.opening = undefined;
     this.opening ??= this.connect(this.closing.signal);
     this.link = await this.opening;
     this.closing.signal.throwIfAborted();
-    return this.session(this.link, become?.user === this.link.user ? undefined : become).run(request);
+    return this.session(this.link, become?.user === this.link.user ? undefined : become, channel).run(request);
   }
 
   async close(reason: Error): Promise<void> {
@@ -33,8 +33,8 @@ export class Host {
     );
   }
 
-  private session(link: Link, become: Become | undefined): Session {
-    const key = JSON.stringify([become?.user, become?.password]);
+  private session(link: Link, become: Become | undefined, channel: string | undefined): Session {
+    const key = JSON.stringify([become?.user, become?.password, channel]);
     const known = this.sessions.get(key);
     if (known && (known.failure instanceof WrongSudoPassword || (!known.failure && known.link === link))) return known;
     const session = new Session(this.name, link, become);

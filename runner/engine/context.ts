@@ -28,12 +28,11 @@ function playContext(place: Place, position: Position): PlayContext {
     invocation: run.options.invocation,
     group: (name) => run.inventory.group(name),
     varsOf,
-    rootShell(host) {
+    rootShell(host, channel) {
       const vars = varsOf(host);
       const endpoint = { host, vars, taskVars: vars, position };
-      return run.connections.shell(loginOf(place, endpoint), becomeAs('root', place, endpoint));
+      return run.connections.shell(loginOf(place, endpoint), becomeAs('root', place, endpoint), channel);
     },
-    localShell: () => run.connections.shell({ name: 'localhost', transport: 'local', address: 'localhost' }),
     ask: async (question) => run.options.ask?.(question, false),
     batch,
     atEnd: (cleanUp) => void batch.cleanUps.push(cleanUp),

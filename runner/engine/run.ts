@@ -45,6 +45,8 @@ export async function runPlaybooks(
     if (!(error instanceof BatonError)) throw error;
     run.emit({ type: error instanceof RefusedError ? 'refusal' : 'error', problem: problemOf(error) });
   }
+  if (options.signal.aborted)
+    run.emit({ type: 'warning', text: 'Stopped between two steps. Run the same command again to finish.' });
   const tallies = Object.fromEntries([...run.tallies].sort(([a], [b]) => (a < b ? -1 : 1)));
   if (started) run.emit({ type: 'recap', tallies });
   return exitCodeOf(run);

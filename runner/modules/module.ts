@@ -85,10 +85,11 @@ export interface PlayContext {
   group(name: string): readonly string[] | undefined;
   /** What any inventory host would see in this task, with the play's and the role's variables. */
   varsOf(host: string): Scope;
-  /** A shell as root on any inventory host, with that host's own login and without the task's `environment`. */
-  rootShell(host: string): Shell;
-  /** A shell on the controller, as the user who runs Baton. */
-  localShell(): Shell;
+  /**
+   * A shell as root on any inventory host, with that host's own login and without the task's `environment`.
+   * A named channel is a shell of its own on the same connection, which waits for no other's requests.
+   */
+  rootShell(host: string, channel?: string): Shell;
   /** Asks at the terminal; undefined if there is none. */
   ask(question: string): Promise<string | undefined>;
   /** The same object for every task of this play's batch: a key for state that modules share. */

@@ -2,6 +2,14 @@
 - vars:
     k3s_host: "{{ k3s_plan.hosts[inventory_hostname] }}"
   block:
+    - name: Without a quorum, stop all servers but one
+      include_role: { name: k3s_recover, tasks_from: set-aside }
+      for_hosts: "{{ k3s_plan.set_aside }}"
+
+    - name: Reset the server that survives
+      include_role: { name: k3s_recover, tasks_from: reset }
+      for_hosts: "{{ k3s_plan.reset }}"
+
     - name: Start the servers that are down, all at once
       include_tasks: update.yml
       for_hosts: "{{ k3s_plan.start }}"

@@ -15,6 +15,12 @@ export function setupPaths({ program, configDir }: Distribution) {
   };
 }
 
+/** The files whose hashes the unit writes to the stamp at each start, in order. */
+export function stampedFiles(distribution: Distribution, binary: string): string[] {
+  const { unit, config } = setupPaths(distribution);
+  return [binary, unit, config];
+}
+
 export function dataPaths(dataDir: string) {
   const server = `${dataDir}/server`;
   return {
@@ -26,6 +32,8 @@ export function dataPaths(dataDir: string) {
     wal: `${server}/db/etcd/member/wal`,
     tombstone: `${server}/db/etcd/tombstone`,
     sqlite: `${server}/db/state.db`,
+    resetFlag: `${server}/db/reset-flag`,
+    setAside: `${server}/db/set-aside`,
     snapshots: `${server}/db/snapshots`,
     snapshotTokens: `${server}/db/snapshots.tokens`,
     agentCa: `${dataDir}/agent/server-ca.crt`,

@@ -1,17 +1,27 @@
 import { type Json, type JsonObject, toJson } from '../../source/value.ts';
 import { parseYaml, toYaml } from '../../source/yaml.ts';
-import type { HostSettings, Role } from '../model.ts';
+import { dataPaths } from '../distributions/paths.ts';
+import type { HostFacts, HostSettings, Role } from '../model.ts';
 
 export const MANAGED_LINE = '# Managed by Baton.';
 
 const SECRET_KEY = /(token|secret-key|access-key|vpn-auth|datastore-endpoint)$/;
 
+/** The same few files are read again before every step. */
+const parsed = new Map<string, JsonObject>();
+const MOST_PARSED = 1000;
+
 export function parseConfig(text: string, file: string): JsonObject {
+  const known = parsed.get(text);
+  if (known) return known;
   const json = toJson(parseYaml(text, file, { templates: false }));
-  return json !== null && typeof json === 'object' && !Array.isArray(json) ? json : {};
+  const config = json !== null && typeof json === 'object' && !Array.isArray(json) ? json : {};
+  if (parsed.size >= MOST_PARSED) parsed.clear();
+  parsed.set(text, config);
+  return config;
 }
 
-const asList = (value: Json | undefined): Json[] => (value === undefined ? [] : [value].flat());
+export const asList = (value: Json | undefined): Json[] => (value === undefined ? [] : [value].flat());
 
 /** As k3s reads its config file and drop-ins: the last value of a key wins, and `key+` appends. */
 export function mergeConfigs(configs: readonly JsonObject[]): JsonObject {
@@ -32,6 +42,9 @@ export function textSetting(config: JsonObject, key: string): string | undefined
 export const nodeIpIn = (config: JsonObject) => textSetting(config, 'node-ip')?.split(',')[0]?.trim();
 
 export const portIn = (config: JsonObject) => Number(textSetting(config, 'https-listen-port') ?? 6443);
+
+export const snapshotFolder = ({ config, dataDir }: HostFacts) =>
+  textSetting(config, 'etcd-snapshot-dir') ?? dataPaths(dataDir).snapshots;
 
 /** A server runs an agent too, so it gets both sets of keys. */
 export function wantedConfig(host: HostSettings, role: Role, registrationAddress?: string): JsonObject {

@@ -1,7 +1,9 @@
 import type { JsonObject } from '../../source/value.ts';
 import { toYaml } from '../../source/yaml.ts';
+import { setupPaths } from '../distributions/paths.ts';
+import type { Distribution } from '../distributions/table.ts';
 import type { Pointer } from '../model.ts';
-import { MANAGED_LINE, textSetting } from './config.ts';
+import { MANAGED_LINE, mergeConfigs, parseConfig, textSetting } from './config.ts';
 
 /*
  * The drop-in that says how a host joins. What k3s has no key for is kept in comments, since an agent refuses
@@ -9,7 +11,11 @@ import { MANAGED_LINE, textSetting } from './config.ts';
  */
 
 /** `others` is what the host's other drop-ins set, which this one has to overrule. */
-export function renderJoinFile({ server, fixed, primary }: Pointer, tokenFile: string, others: JsonObject): string {
+export function renderJoinFile(
+  { server, fixed, primary, nodeIp }: Pointer,
+  tokenFile: string,
+  others: JsonObject,
+): string {
   const comments = [
     `${MANAGED_LINE} A change here needs no restart.`,
     primary && `# primary-since: ${new Date(primary.since).toISOString()}`,
@@ -19,19 +25,31 @@ export function renderJoinFile({ server, fixed, primary }: Pointer, tokenFile: s
   const keys = {
     ...((primary || 'cluster-init' in others) && { 'cluster-init': Boolean(primary) }),
     ...((server || 'server' in others) && { server: server ?? '' }),
+    ...(nodeIp && { 'node-ip': nodeIp }),
     'token-file': tokenFile,
   };
   return `${comments.filter(Boolean).join('\n')}\n${toYaml(keys)}`;
 }
 
-export function pointerOf(config: JsonObject, joinFile = ''): Pointer {
+function pointerOf(config: JsonObject, joinFile = ''): Pointer {
   const note = (name: string) => new RegExp(`^# ${name}: (\\S+)`, 'm').exec(joinFile)?.[1];
   const claim = { since: Date.parse(note('primary-since') ?? '') || 0, from: note('handed-off-by-member') };
   return {
     server: textSetting(config, 'server'),
+    nodeIp: textSetting(parseConfig(joinFile, 'the drop-in'), 'node-ip'),
     fixed: note('fixed-address') === 'true',
     primary: textSetting(config, 'cluster-init') === 'true' ? claim : undefined,
   };
+}
+
+/** What a host's config file and drop-ins come to, given their texts by path. */
+export function configFacts(distribution: Distribution, texts: ReadonlyMap<string, string>) {
+  const paths = setupPaths(distribution);
+  const files = [...texts.keys()].sort();
+  const merge = (names: string[]) => mergeConfigs(names.map((file) => parseConfig(texts.get(file) ?? '', file)));
+  const config = merge(files);
+  const userDropIns = merge(files.filter((file) => file !== paths.config && file !== paths.join));
+  return { config, userDropIns, pointer: pointerOf(config, texts.get(paths.join)) };
 }
 
 /** Tokens are the same if their passwords are: the long form only adds the CA's hash. */

@@ -1,19 +1,23 @@
 import { describeIdentity } from '../identity.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
-import { isRunning } from '../observe/setup.ts';
 import type { Commands } from '../plan/request.ts';
-import { namesOf } from '../view.ts';
+import { isRunning, namesOf } from '../view.ts';
 import { endCommand } from './quorum.ts';
 
 /** A server that an interrupted run left about to found the cluster. It will, so no other host may. */
 export function isFounding({ facts }: HostView): boolean {
-  return facts?.role === 'server' && !facts.pointer.server && (facts.service.enabled || isRunning(facts.service.state));
+  return facts?.role === 'server' && !facts.pointer.server && (facts.service.enabled || isRunning(facts.service));
 }
+
+export const problemsOf = (hosts: readonly HostView[]) =>
+  hosts
+    .map(({ name, problem }) => `\n  ${name}: ${[problem?.message, problem?.remedy].filter(Boolean).join(' ')}`)
+    .join('');
 
 export function guardAllAnswered(view: ClusterView): Refusal | undefined {
   const unknown = view.hosts.filter(({ state }) => state === 'unknown');
   if (unknown.length === 0) return undefined;
-  const problems = unknown.map(({ name, problem }) => `\n  ${name}: ${problem}`).join('');
+  const problems = problemsOf(unknown);
   return {
     cause: `No server that answered holds a cluster, but one may exist on hosts that could not be read:${problems}`,
     remedy: `Make ${namesOf(unknown).join(', ')} reachable and run this again. Take a host out of the inventory only if it is gone for good.`,
@@ -35,7 +39,9 @@ export function guardFounding(view: ClusterView, founder: HostView, commands: Co
   };
 }
 
-export function registrationAnswers(url: string): Refusal {
+/** `ca` is what the registration address offers, if it answers. */
+export function guardUnclaimed(url: string, ca: string | undefined, founder: HostView): Refusal | undefined {
+  if (ca === undefined || ca === founder.facts?.data.ca) return undefined;
   return {
     cause: `No server holds a cluster, yet one answers at the registration address ${url}.`,
     remedy: "Add that cluster's servers to the inventory, or set k3s_registration_address to an address of this one.",

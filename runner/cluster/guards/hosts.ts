@@ -2,7 +2,7 @@ import { passwordOf } from '../files/join.ts';
 import { describeIdentity } from '../identity.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import { departing, type Intent, type Request } from '../plan/request.ts';
-import { belongs, isAddressOf, isServer, namesOf } from '../view.ts';
+import { belongs, isAddressOf, isServer, namesOf, ownsNode } from '../view.ts';
 
 /* Whether each host is what the inventory takes it for. */
 
@@ -30,27 +30,36 @@ function guardInstaller(host: HostView, { operation, settings }: Request): Refus
       remedy: 'Set k3s_distribution to what it runs, or take it out of the cluster group.',
     };
   }
-  const overwritten = operation === 'replace' && host.settings.inLimit ? [`${program}.service`] : [];
-  const foreign = facts.foreignUnits.filter((unit) => !overwritten.includes(unit));
-  const unmanaged = state === 'member' && facts.role === undefined && overwritten.length === 0;
-  if (state === 'rival' ? overwritten.length === 0 || foreign.length === 0 : foreign.length === 0 && !unmanaged)
-    return undefined;
+  const replaced = operation === 'replace' && host.settings.inLimit;
+  // A rival is refused as such, and replacing it overwrites its unit.
+  if (state === 'rival' && !replaced) return undefined;
+  const foreign = facts.foreignUnits.filter((unit) => !replaced || unit !== `${program}.service`);
+  const unmanaged = state === 'member' && facts.role === undefined && !replaced;
+  if (foreign.length === 0 && !unmanaged) return undefined;
   return {
     cause: `Another tool installed ${program} on ${name} (${foreign.join(', ') || facts.dataDir}), and Baton cannot adopt that.`,
     remedy: `Remove it from ${name} with that tool, or go on managing this cluster with it.`,
   };
 }
 
-function guardDeath({ name, facts, settings }: HostView): Refusal | undefined {
-  if (!settings.dead || !facts) return undefined;
-  return { cause: `${name} is in k3s_dead, but it answers.`, remedy: `Take ${name} out of k3s_dead.` };
+function guardDeath({ name, state, member, settings }: HostView, view: ClusterView): Refusal | undefined {
+  if (!settings.dead) return undefined;
+  if (state === 'member')
+    return { cause: `${name} is in k3s_dead, but it answers.`, remedy: `Take ${name} out of k3s_dead.` };
+  if (state !== 'unknown' || !view.answering.includes(member?.id ?? '')) return undefined;
+  return {
+    cause: `${name} is in k3s_dead, but its etcd member still answers the other servers.`,
+    remedy: `Mend SSH to ${name} and take it out of k3s_dead, or switch the machine off.`,
+  };
 }
 
-function guardTools({ name, facts }: HostView): Refusal | undefined {
-  if (!facts?.missingTools.length) return undefined;
+/** A host that answers and cannot be read, as when sudo refuses, has a fault that is better mended first. */
+function guardAccess(host: HostView): Refusal | undefined {
+  const { name, problem, settings } = host;
+  if (!problem?.answers || settings.dead || !(settings.inLimit || isServer(host))) return undefined;
   return {
-    cause: `${name} lacks ${facts.missingTools.join(', ')}.`,
-    remedy: 'Install what is missing, and run this again.',
+    cause: `${name} answers, but could not be read: ${problem.message}`,
+    remedy: problem.remedy ?? 'Mend that on the host.',
   };
 }
 
@@ -66,9 +75,9 @@ function guardNames(hosts: readonly HostView[]): Refusal[] {
 }
 
 /** A host without data is cleared of the Node that bears its name, which must then not be another machine's. */
-function guardNamesake({ name, node, state, facts }: HostView): Refusal | undefined {
-  if (state === 'member' || !facts || !node?.ready) return undefined;
-  if (node.addresses.some((address) => facts.addresses.includes(address))) return undefined;
+function guardNamesake(host: HostView): Refusal | undefined {
+  const { name, node, state, facts } = host;
+  if (state === 'member' || !facts || !node?.ready || ownsNode(host)) return undefined;
   return {
     cause: `Another machine runs as the Node "${node.name}" (${node.addresses.join(', ')}), the name that ${name} has.`,
     remedy: `Give ${name} another hostname. If that machine has just been switched off, wait a minute and run this again.`,
@@ -76,9 +85,9 @@ function guardNamesake({ name, node, state, facts }: HostView): Refusal | undefi
 }
 
 function guardReachable({ name, facts, problem, settings }: HostView, { commands }: Request): Refusal | undefined {
-  if (facts || settings.dead) return undefined;
+  if (facts || settings.dead || problem?.answers) return undefined;
   return {
-    cause: `${name} cannot be removed, since it could not be read: ${problem}`,
+    cause: `${name} cannot be removed, since it could not be read: ${problem?.message}`,
     remedy: `Make it reachable. Only if it is gone for good:\n${commands.shipped('shrink', [name], { k3s_dead: name })}`,
   };
 }
@@ -99,14 +108,22 @@ function guardToken(view: ClusterView, { settings }: Request): Refusal | undefin
   };
 }
 
-export function guardHosts(view: ClusterView, intent: Intent, request: Request): (Refusal | undefined)[] {
+/** A server that is started with an empty token ignores its join address and starts a cluster of its own. */
+export function guardTokenKnown({ token }: ClusterView): Refusal | undefined {
+  if (token) return undefined;
+  return {
+    cause: "No server has the cluster's token: server/token in their data folders is empty, cut short or missing.",
+    remedy: 'Restart the service on one server, which writes the file again.',
+  };
+}
+
+export function doubtsAbout(view: ClusterView, intent: Intent, request: Request): (Refusal | undefined)[] {
   const involved = [...new Set([...view.hosts.filter(belongs), ...intent.joining, ...intent.leaving])];
   const staysInPart = view.hosts.some((host) => belongs(host) && !intent.leaving.includes(host));
   return [
     guardIdentity(view, request),
     guardToken(view, request),
-    ...view.hosts.flatMap((host) => [guardInstaller(host, request), guardDeath(host)]),
-    ...involved.map(guardTools),
+    ...view.hosts.flatMap((host) => [guardInstaller(host, request), guardDeath(host, view), guardAccess(host)]),
     ...guardNames(involved),
     ...departing(intent).map(guardNamesake),
     ...intent.leaving.flatMap((host) => [

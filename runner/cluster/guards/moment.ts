@@ -1,8 +1,7 @@
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Request } from '../plan/request.ts';
-import { primaryStays } from '../plan/succession.ts';
-import { primaryOf } from '../primary.ts';
+import { guardPrimary } from '../plan/succession.ts';
 import { versionOf } from '../release.ts';
 import { belongs, isServer, namesOf } from '../view.ts';
 import { guardFounding } from './founding.ts';
@@ -55,9 +54,8 @@ export function guardLeaving(view: ClusterView, host: HostView, plan: Plan, requ
     return stale(`${host.name} has become a member since the plan was made.`);
   if (host.state === 'rival' && planned.state !== 'rival')
     return stale(`${host.name} has started a cluster of its own.`);
-  if (!host.facts && !host.settings.dead) return stale(`${host.name} could not be read: ${host.problem}`);
-  if (belongs(host) && primaryOf(view) === host) return primaryStays(host, undefined, request);
-  return notLive(view) ?? guardRemoval(view, host, request.commands);
+  if (!host.facts && !host.settings.dead) return stale(`${host.name} could not be read: ${host.problem?.message}`);
+  return notLive(view) ?? guardPrimary(view, host, request) ?? guardRemoval(view, host, request.commands);
 }
 
 export function guardWipe(view: ClusterView, host: HostView, plan: Plan, request: Request): Refusal | undefined {
@@ -69,4 +67,16 @@ export function guardWipe(view: ClusterView, host: HostView, plan: Plan, request
     ? stale(`${host.name} is still ${listed} of ${namesOf(view.hosts.filter(belongs)).join(', ')}, so it is not wiped.`)
     : undefined;
   return guardLeaving(view, host, plan, request) ?? still;
+}
+
+/** Resetting a cluster that has its quorum back would split it. */
+export function guardReset(view: ClusterView, host: HostView, plan: Plan): Refusal | undefined {
+  if (!among([...plan.setAside, ...plan.reset], host)) return stale(`The plan does not reset ${host.name}.`);
+  if (view.hosts.some(({ voting }) => voting)) return stale('The cluster has its quorum back.');
+  const survivor = plan.reset.map((planned) => among(view.hosts, planned))[0];
+  if (survivor?.state !== 'member')
+    return stale('The server that was to survive can no longer be read, or has no data.');
+  const holders = view.hosts.filter((other) => other !== host && other.facts?.data.wal);
+  if (host !== survivor || holders.length === 0) return undefined;
+  return stale(`${namesOf(holders).join(', ')} still has etcd data, and could form a second quorum.`);
 }

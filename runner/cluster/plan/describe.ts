@@ -1,4 +1,5 @@
 import { hostOf, isAbandoned, quorumOf } from '../guards/quorum.ts';
+import type { LocalVolume } from '../machine.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import { belongs, isServer, namesOf, nodeNameOf } from '../view.ts';
 import type { Plan } from './plan.ts';
@@ -25,6 +26,8 @@ function actions(plan: Plan): [string, string[]][] {
   const restarted = (host: HostView) => (pauses && isServer(host) ? `${host.name} (the API will pause)` : host.name);
   const updated = [...plan.updateServers, ...plan.updateAgents];
   return [
+    ['set aside', namesOf(plan.setAside)],
+    ['reset', plan.reset.map(({ name }) => `${name} (writes that it has not seen are lost)`)],
     ['start', namesOf(plan.start)],
     [plan.ends ? 'destroy' : 'clean', namesOf(plan.wipe)],
     ['found on', plan.found.map(({ name }) => `${name} (${view.datastore === 'etcd' ? 'embedded etcd' : 'SQLite'})`)],
@@ -38,9 +41,19 @@ function actions(plan: Plan): [string, string[]][] {
   ];
 }
 
+/** Their pods cannot start elsewhere, whether or not the files are kept. */
+function volumesLeft(plan: Plan, volumes: readonly LocalVolume[]): [string, string[]] {
+  const tied = [...plan.wipe, ...plan.evict, ...plan.leave].flatMap(({ name, nodeName, settings }) =>
+    volumes
+      .filter(({ nodes }) => nodes.includes(nodeName))
+      .map((volume) => `${volume.claim ?? volume.name} on ${name} (${settings.purge ? 'purged' : 'left on its disk'})`),
+  );
+  return ['volumes', tied];
+}
+
 /** `before` is the cluster as it was observed. */
-export function describePlan(before: ClusterView, plan: Plan): string {
-  const listed = actions(plan).filter(([, hosts]) => hosts.length > 0);
+export function describePlan(before: ClusterView, plan: Plan, volumes: readonly LocalVolume[]): string {
+  const listed = [...actions(plan), volumesLeft(plan, volumes)].filter(([, hosts]) => hosts.length > 0);
   const primary = plan.found.length === 0 && (plan.formerPrimary ?? plan.primary);
   const now = `Now: ${size(before.hosts.filter(belongs), ({ role }) => role)}${primary ? `; primary ${primary.name}` : ''}`;
   if (listed.length === 0) return `${now}\nNothing to change.`;
@@ -67,7 +80,9 @@ export function warningsFor({ view, evict }: Plan): string[] {
   const unread = view.hosts.filter(({ state, settings }) => state === 'unknown' && !settings.dead);
   return [
     ...[...strangers].map((name) => `${name} is in the cluster but not in the inventory. It is left as it is.`),
-    ...unread.map(({ name, problem }) => `${name} could not be read, so it is left for a later run: ${problem}`),
+    ...unread.map(
+      ({ name, problem }) => `${name} could not be read, so it is left for a later run: ${problem?.message}`,
+    ),
     ...evict.filter(({ facts }) => !facts).map(({ name }) => `${name} is dead, so its disk is not cleaned.`),
   ];
 }
@@ -75,6 +90,13 @@ export function warningsFor({ view, evict }: Plan): string[] {
 export function describeRefusals([first, ...more]: readonly Refusal[]): Refusal {
   if (first && more.length === 0) return first;
   const all = first ? [first, ...more] : [];
-  const numbered = (part: keyof Refusal) => all.map((refusal, index) => `${index + 1}. ${refusal[part]}`).join('\n');
-  return { cause: numbered('cause'), remedy: numbered('remedy') };
+  // Several causes often have one remedy.
+  const numbers = (remedy: string) =>
+    all.flatMap((refusal, index) => (refusal.remedy === remedy ? index + 1 : [])).join(', ');
+  return {
+    cause: all.map(({ cause }, index) => `${index + 1}. ${cause}`).join('\n'),
+    remedy: [...new Set(all.map(({ remedy }) => remedy))]
+      .map((remedy) => `For ${numbers(remedy)}: ${remedy}`)
+      .join('\n'),
+  };
 }

@@ -1,17 +1,19 @@
-import { guardReconfiguring } from '../guards/changes.ts';
 import { guardAllAnswered, guardFounding, isFounding } from '../guards/founding.ts';
-import { guardHosts } from '../guards/hosts.ts';
+import { doubtsAbout, guardTokenKnown } from '../guards/hosts.ts';
+import { preflight } from '../guards/preflight.ts';
 import { guardJoin, guardRemoval, guardRestart, hostOf, isAbandoned, withoutMemberOf } from '../guards/quorum.ts';
 import type { ClusterView, HostView, Pointer, Refusal } from '../model.ts';
-import { guardArchitecture, guardVersion } from '../release.ts';
 import { isServer, namesOf, nodeNameOf } from '../view.ts';
-import { type Pointers, pointersOf } from './pointers.ts';
-import { type Intent, intentOf, type Request } from './request.ts';
-import { forecastStarted, guardStartup, serversToStart } from './startup.ts';
+import { type Pointers, pinFor, pointersOf } from './pointers.ts';
+import { forecastRecovered, guardRecovery, type Recovery, recoveryOf } from './recovery.ts';
+import { type Intent, intentOf, needsRestart, type Request, usesEtcd } from './request.ts';
+import { forecastStarted, guardQuorum, guardStartLimit, serversToStart } from './startup.ts';
 import { successionOf } from './succession.ts';
 
-/** The hosts of each phase, in the order in which roles/k3s/tasks/main.yml takes them. */
-export interface Phases {
+/** The hosts of each phase, in the order in which roles/k3s/tasks/apply.yml takes them. */
+interface Phases {
+  setAside: HostView[];
+  reset: HostView[];
   start: HostView[];
   /** Needs no cluster: leftovers on a host that is in none, or every host when the cluster ends. */
   wipe: HostView[];
@@ -60,15 +62,40 @@ function idle(view: ClusterView, { unreachable, leaving }: Intent): Plan {
     updateServers: [],
     updateAgents: [],
   };
-  return { ...none, view, wipe, leave: [], unreachable, pointers, restart: [], destroys: false, ends: false };
+  return {
+    ...none,
+    setAside: [],
+    reset: [],
+    view,
+    wipe,
+    leave: [],
+    unreachable,
+    pointers,
+    restart: [],
+    destroys: false,
+    ends: false,
+  };
 }
 
 /** Pure: what to do to get from what was observed to what was asked, or why not. */
 export function planFor(view: ClusterView, request: Request): Verdict {
   const intent = intentOf(request.operation, view);
-  const doubts = guardHosts(view, intent, request);
-  // All else rests on the hosts being what they seem.
-  if (doubts.some(Boolean)) return judge(idle(view, intent), doubts);
+  const doubts = doubtsAbout(view, intent, request);
+  // The plan rests on the hosts being what they seem, so with doubts there is none to find fault with.
+  const verdict = doubts.some(Boolean) ? { plan: idle(view, intent) } : planOperation(view, intent, request);
+  const findings = [...doubts, ...('refusals' in verdict ? verdict.refusals : []), ...preflight(view, intent, request)];
+  return judge('plan' in verdict ? verdict.plan : idle(view, intent), findings);
+}
+
+/** Whether a real run would write anything on a host. */
+export function hasWork({ pointers, unreachable: _, view: __, ...rest }: Plan): boolean {
+  return (
+    pointers.first.size + pointers.last.size > 0 ||
+    Object.values(rest).some((hosts) => Array.isArray(hosts) && hosts.length > 0)
+  );
+}
+
+function planOperation(view: ClusterView, intent: Intent, request: Request): Verdict {
   if (endsCluster(view, intent)) return planEnd(view, intent);
   if (view.datastore === undefined) return planFounding(view, intent, request);
 
@@ -76,13 +103,29 @@ export function planFor(view: ClusterView, request: Request): Verdict {
   const start = serversToStart(view, intent).filter(
     (host) => !(view.live && host.voting && needsRestart(host, request)),
   );
-  const unstartable = guardStartup(view, start, request);
+  const lost = guardQuorum(view, start, request);
+  const recovery = lost && request.operation === 'recover' ? recoveryOf(view, request) : undefined;
+  if (recovery) return planRecovery(view, recovery, request);
+  const unstartable = lost ?? guardStartLimit(view, start, request);
   if (unstartable) return { refusals: [unstartable] };
-  const started = start.length > 0 ? forecastStarted(view, start) : view;
+  return planAfterStart(start.length > 0 ? forecastStarted(view, start) : view, start, request);
+}
+
+function planAfterStart(started: ClusterView, start: HostView[], request: Request): Verdict {
   const verdict = planChanges(started, intentOf(request.operation, started), request);
   if ('refusals' in verdict) return verdict;
+  // A server writes its token when it starts.
+  const needsToken = start.length === 0 && Object.values(verdict.plan.pointers).some(({ size }) => size > 0);
   const updateServers = verdict.plan.updateServers.filter(({ name }) => !namesOf(start).includes(name));
-  return { plan: { ...verdict.plan, start, updateServers } };
+  return judge({ ...verdict.plan, start, updateServers }, [needsToken ? guardTokenKnown(started) : undefined]);
+}
+
+function planRecovery(view: ClusterView, recovery: Recovery, request: Request): Verdict {
+  const unsafe = guardRecovery(view, recovery, request);
+  if (unsafe) return { refusals: [unsafe] };
+  const { survivor, setAside } = recovery;
+  const verdict = planAfterStart(forecastRecovered(view, recovery), [survivor], request);
+  return 'plan' in verdict ? { plan: { ...verdict.plan, setAside, reset: [survivor], destroys: true } } : verdict;
 }
 
 function endsCluster(view: ClusterView, { leaving }: Intent): boolean {
@@ -119,14 +162,15 @@ function planFounding(view: ClusterView, intent: Intent, request: Request): Verd
   const premature = guardFounding(view, founder, commands);
   if (premature) return { refusals: [premature] };
 
-  const etcd = settings.wantsEtcd || view.hosts.filter((host) => isServer(host) && host.settings.wanted).length > 1;
-  const pointer: Pointer = etcd ? { primary: founder.facts?.pointer.primary ?? { since: request.now } } : {};
+  const etcd = usesEtcd(view, settings);
+  const primary = etcd ? (founder.facts?.pointer.primary ?? { since: request.now }) : undefined;
+  const pointer = { primary, nodeIp: pinFor(founder, etcd) };
   const founded = forecastFounded(view, founder, pointer);
   const others = intentOf(operation, founded);
   const verdict = planChanges(founded, { ...others, keeping: [] }, request);
   if ('refusals' in verdict) return verdict;
   verdict.plan.pointers.joining.set(founder.name, pointer);
-  return judge({ ...verdict.plan, found: [founder] }, [guardArchitecture(founder)]);
+  return { plan: { ...verdict.plan, found: [founder] } };
 }
 
 function forecastFounded(view: ClusterView, founder: HostView, pointer: Pointer): ClusterView {
@@ -144,7 +188,7 @@ function forecastFounded(view: ClusterView, founder: HostView, pointer: Pointer)
 }
 
 function planChanges(view: ClusterView, intent: Intent, request: Request): Verdict {
-  const { operation, settings, commands } = request;
+  const { commands } = request;
   const succession = successionOf(view, intent, request);
   if ('cause' in succession) return { refusals: [succession] };
 
@@ -153,17 +197,11 @@ function planChanges(view: ClusterView, intent: Intent, request: Request): Verdi
   const evict = [...removed.filter(({ healthy }) => !healthy), ...intent.renewing].sort(byVote);
   const leave = removed.filter(({ healthy }) => healthy).sort(byVote);
   const joinServers = intent.joining.filter(({ wantedRole }) => wantedRole === 'server');
-  const configured = operation === 'converge' ? intent.keeping : [];
-  const restart = configured.filter((host) => needsRestart(host, request));
+  const restart = intent.keeping.filter((host) => needsRestart(host, request));
   const update = intent.keeping.filter((host) => restart.includes(host) || needsAttention(host));
   const leads = (host: HostView) => Number(host.member?.id === view.leaderId);
 
-  const findings: Findings = [
-    ...configured.map((host) => guardReconfiguring(host, request)),
-    ...[...configured, ...intent.joining].map((host) => guardVersion(view, host)),
-    ...intent.joining.map(guardArchitecture),
-    view.datastore === 'sqlite' && joinServers.length > 0 ? sqliteStaysAlone(joinServers) : undefined,
-  ];
+  const findings: Findings = [guardSqlite(view, joinServers)];
   // Each step is judged on the members that the steps before it leave.
   let cluster = view;
   const remove = (host: HostView) => {
@@ -184,7 +222,7 @@ function planChanges(view: ClusterView, intent: Intent, request: Request): Verdi
     updateAgents: update.filter((host) => !isServer(host)),
     leave,
     restart,
-    pointers: pointersOf(view, intent, succession, settings.registrationAddress),
+    pointers: pointersOf(view, intent, succession, request),
     primary: succession.primary,
     formerPrimary: succession.former,
     destroys: intent.renewing.some(({ state }) => state === 'rival' || state === 'member'),
@@ -194,18 +232,12 @@ function planChanges(view: ClusterView, intent: Intent, request: Request): Verdi
 
 const byVote = (a: HostView, b: HostView) => Number(a.voting) - Number(b.voting);
 
-/** Only `converge` reconfigures: the other playbooks may lack the variables of the user's own. */
-function needsRestart({ name, facts }: HostView, { operation, files }: Request): boolean {
-  const wanted = files.get(name);
-  if (operation !== 'converge' || !wanted) return false;
-  return facts?.files.unit !== wanted.unit || facts?.files.config !== wanted.config || facts?.service.outdated === true;
-}
-
 /** Stopped, or left half-way by a removal that was given up. */
 const needsAttention = ({ healthy, facts, node, settings }: HostView) =>
   !healthy || facts?.service.enabled !== settings.startOnBoot || node?.cordonedByBaton === true;
 
-function sqliteStaysAlone(joiners: readonly HostView[]): Refusal {
+function guardSqlite(view: ClusterView, joiners: readonly HostView[]): Refusal | undefined {
+  if (view.datastore !== 'sqlite' || joiners.length === 0) return undefined;
   return {
     cause: `The cluster keeps its data in SQLite, so it can have no second server (${namesOf(joiners).join(', ')}).`,
     remedy: 'Add the host as an agent. A cluster that is to grow is installed with k3s_etcd_datastore: true.',

@@ -1,8 +1,8 @@
 import { httpsUrl } from '../address.ts';
-import { portIn, wantedConfig } from '../files/config.ts';
+import { asList, nodeIpIn, portIn, wantedConfig } from '../files/config.ts';
 import type { ClusterView, HostView, Pointer } from '../model.ts';
 import { isAddressOf, isServer } from '../view.ts';
-import { departing, type Intent } from './request.ts';
+import { departing, type Intent, needsRestart, type Request } from './request.ts';
 import { type Succession, stayingServers } from './succession.ts';
 
 export interface Pointers {
@@ -25,7 +25,23 @@ const urlOf = (server: HostView) => httpsUrl(server.address, portOf(server));
 export const registrationUrl = (address: string, server: HostView) => httpsUrl(address, portOf(server));
 
 const same = (a: Pointer, b: Pointer) =>
-  a.server === b.server && Boolean(a.fixed) === Boolean(b.fixed) && a.primary?.since === b.primary?.since;
+  a.server === b.server &&
+  a.nodeIp === b.nodeIp &&
+  Boolean(a.fixed) === Boolean(b.fixed) &&
+  a.primary?.since === b.primary?.since;
+
+const setsNodeIp = ({ settings, wantedRole, facts }: HostView) =>
+  nodeIpIn({ ...wantedConfig(settings, wantedRole), ...facts?.userDropIns }) !== undefined;
+
+/**
+ * etcd knows a member by its address, which k3s would otherwise detect anew at each start. Other nodes may move, and
+ * with two address families one address is not enough, so those are pinned only if the user has chosen a network.
+ */
+export function pinFor(host: HostView, etcd: boolean): string | undefined {
+  const oneFamily = !asList(host.settings.serverConfig['cluster-cidr']).join().includes(':');
+  const pins = host.settings.network !== undefined || (etcd && host.wantedRole === 'server' && oneFamily);
+  return pins && !setsNodeIp(host) ? host.address : undefined;
+}
 
 /**
  * Where each host is to find the cluster. While there are two servers or more, each names another, the primary too:
@@ -35,8 +51,9 @@ export function pointersOf(
   view: ClusterView,
   intent: Intent,
   { primary, former, claim }: Succession,
-  registrationAddress: string | undefined,
+  request: Request,
 ): Pointers {
+  const { registrationAddress } = request.settings;
   const gone = departing(intent);
   const staying = stayingServers(view, intent);
   // The primary first, and a former one last, since it is about to be taken out.
@@ -62,20 +79,22 @@ export function pointersOf(
 
   const pointers: Pointers = { joining: new Map(), first: new Map(), last: new Map() };
   for (const host of intent.joining) {
-    pointers.joining.set(host.name, host.wantedRole === 'server' ? { server: addressFor(host, {}) } : forAgent({}));
+    const pointer = host.wantedRole === 'server' ? { server: addressFor(host, {}) } : forAgent({});
+    pointers.joining.set(host.name, { ...pointer, nodeIp: pinFor(host, view.datastore === 'etcd') });
   }
   const members = view.hosts.filter(({ state }) => state === 'member');
   for (const host of members.toSorted((a, b) => Number(b === primary) - Number(a === primary))) {
     const current = host.facts?.pointer ?? {};
     // Of a leaver's address nobody asks again, but it must not go on claiming to be the primary.
     if (gone.includes(host) && !current.primary) continue;
+    const nodeIp = needsRestart(host, request) && setsNodeIp(host) ? undefined : current.nodeIp;
     const wanted = isServer(host)
-      ? { server: addressFor(host, current), primary: host === primary ? claim : undefined }
-      : forAgent(current);
+      ? { server: addressFor(host, current), primary: host === primary ? claim : undefined, nodeIp }
+      : { ...forAgent(current), nodeIp };
     if (!same(current, wanted)) pointers.first.set(host.name, wanted);
     const alone = staying.length === 1 && host === staying[0] && !newcomer;
     const strangers = view.members.some(({ id }) => ![host, ...gone].some(({ member }) => member?.id === id));
-    if (alone && !strangers && wanted.server) pointers.last.set(host.name, { primary: wanted.primary });
+    if (alone && !strangers && wanted.server) pointers.last.set(host.name, { ...wanted, server: undefined });
   }
   return pointers;
 }

@@ -1,7 +1,8 @@
 import type { ClusterSettings, ClusterView, HostView } from '../model.ts';
-import { isRunning } from '../observe/setup.ts';
+import type { Survey } from '../survey.ts';
+import { isRunning, isServer } from '../view.ts';
 
-export type Operation = 'converge' | 'install' | 'extend' | 'shrink' | 'handoff' | 'replace' | 'uninstall';
+export type Operation = 'converge' | 'install' | 'extend' | 'shrink' | 'handoff' | 'replace' | 'recover' | 'uninstall';
 
 /** Spells out the commands that refusals name, with the user's own inventory and login. */
 export interface Commands {
@@ -20,6 +21,7 @@ export interface Request {
   settings: ClusterSettings;
   /** For each host that may be changed. */
   files: ReadonlyMap<string, WantedFiles>;
+  survey: Survey;
   commands: Commands;
   now: number;
 }
@@ -38,10 +40,11 @@ export interface Intent {
   unreachable: HostView[];
 }
 
-function removes(operation: Operation, { wanted, dead }: HostView['settings']): boolean {
+function removes(operation: Operation, { settings: { wanted, dead }, facts }: HostView): boolean {
   if (operation === 'shrink' || operation === 'uninstall') return true;
   if (operation === 'converge') return dead || !wanted;
-  return dead && operation !== 'handoff';
+  // What answers under a dead host's name is the machine that replaces it.
+  return dead && operation !== 'handoff' && !(operation === 'replace' && facts);
 }
 
 function hasRemains({ state, facts, member, node, settings }: HostView, live: boolean): boolean {
@@ -52,18 +55,28 @@ function hasRemains({ state, facts, member, node, settings }: HostView, live: bo
 
 export function intentOf(operation: Operation, view: ClusterView): Intent {
   const chosen = view.hosts.filter(({ settings }) => settings.inLimit);
-  const wanted = chosen.filter(
-    ({ settings }) => operation !== 'handoff' && settings.wanted && !removes(operation, settings),
-  );
+  const wanted = chosen.filter((host) => operation !== 'handoff' && host.settings.wanted && !removes(operation, host));
   const read = wanted.filter(({ facts }) => facts);
   const joining = read.filter(({ state }) => state !== 'member' || operation === 'replace');
   return {
-    leaving: chosen.filter((host) => removes(operation, host.settings) && hasRemains(host, view.live)),
+    leaving: chosen.filter((host) => removes(operation, host) && hasRemains(host, view.live)),
     joining,
-    renewing: joining.filter(({ state, facts }) => state !== 'empty' || isRunning(facts?.service.state ?? 'inactive')),
+    renewing: joining.filter(({ state, facts }) => state !== 'empty' || isRunning(facts?.service)),
     keeping: read.filter((host) => !joining.includes(host)),
     unreachable: wanted.filter(({ facts }) => !facts),
   };
 }
 
 export const departing = ({ leaving, renewing }: Intent) => [...leaving, ...renewing];
+
+/** Only `converge` reconfigures: the other playbooks may lack the variables of the user's own. */
+export function needsRestart({ name, facts }: HostView, { operation, files }: Request): boolean {
+  const wanted = files.get(name);
+  if (operation !== 'converge' || !wanted || !facts) return false;
+  return facts.files.unit !== wanted.unit || facts.files.config !== wanted.config || facts.service.outdated;
+}
+
+export function usesEtcd(view: ClusterView, { wantsEtcd }: ClusterSettings): boolean {
+  if (view.datastore) return view.datastore === 'etcd';
+  return wantsEtcd || view.hosts.filter((host) => isServer(host) && host.settings.wanted).length > 1;
+}

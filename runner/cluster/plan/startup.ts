@@ -1,12 +1,12 @@
-import { quorumOf, votersOf } from '../guards/quorum.ts';
+import { problemsOf } from '../guards/founding.ts';
+import { endCommand, quorumOf, votersOf } from '../guards/quorum.ts';
 import type { ClusterView, HostView, KubeNode, Member, Refusal } from '../model.ts';
-import { isRunning } from '../observe/setup.ts';
-import { isAddressOf, isServer, namesOf } from '../view.ts';
+import { isAddressOf, isRunning, isServer, namesOf } from '../view.ts';
 import type { Intent, Request } from './request.ts';
 
 /* Servers that hold data and do not serve are started, all at once, before anything else is decided. */
 
-const isUp = ({ facts }: HostView) => isRunning(facts?.service.state ?? 'inactive');
+const isUp = ({ facts }: HostView) => isRunning(facts?.service);
 
 export function serversToStart(view: ClusterView, intent: Intent): HostView[] {
   // Without a quorum every copy of the data is needed, even that of a server about to leave.
@@ -32,6 +32,7 @@ function presumedNode({ nodeName, address }: HostView): KubeNode {
     reason: '',
     unschedulable: false,
     cordonedByBaton: false,
+    uninitialized: false,
   };
 }
 
@@ -55,35 +56,41 @@ export function forecastStarted(view: ClusterView, starting: readonly HostView[]
   return { ...view, hosts, members, live: true };
 }
 
-export function guardStartup(view: ClusterView, starting: readonly HostView[], request: Request): Refusal | undefined {
+/** Starting the servers that are left would not bring the cluster back. */
+export function guardQuorum(view: ClusterView, starting: readonly HostView[], request: Request): Refusal | undefined {
   if (view.live) return undefined;
   const forecast = forecastStarted(view, starting);
   const voters = votersOf(forecast).length;
-  const able = forecast.hosts.filter(({ voting }) => voting);
+  const able = forecast.hosts.filter(({ voting, member }) => voting && member && !member.learner).length;
   const unknown = forecast.hosts.filter(({ state, member }) => state === 'unknown' && member);
   // Stopped servers may know better than the forecast, which only starting them can show.
-  const certain = view.members.length > 0 || unknown.length > 0 || starting.every(isUp);
-  if (starting.length === 0 || (view.datastore === 'etcd' && certain && able.length < quorumOf(voters))) {
-    return quorumLost(able, voters, unknown, request);
-  }
-  const outside = starting.filter((host) => !host.settings.inLimit && !isUp(host));
-  if (outside.length === 0) return undefined;
+  const certain =
+    view.members.length > 0 || unknown.length > 0 || starting.every(isUp) || request.operation === 'recover';
+  const wasReset = starting.length === 1 && starting[0]?.facts?.data.reset;
+  const lost = view.datastore === 'etcd' && certain && able < quorumOf(voters) && !wasReset;
+  if (starting.length > 0 && !lost) return undefined;
+
+  const dead = unknown.length > 0 && { k3s_dead: namesOf(unknown).join(',') };
+  const recover = request.commands.shipped('recover', undefined, { ...dead, k3s_confirm: 'destroy' });
+  const cause = `The cluster does not answer: ${able} of its ${voters} server(s) can vote, and it takes ${quorumOf(voters)}.`;
   return {
-    cause: `The cluster is not running, and its stopped servers are outside --limit: ${namesOf(outside).join(', ')}.`,
-    remedy: `Start them, then run this again:\n${request.commands.shipped('extend', namesOf(starting))}`,
+    cause: cause + problemsOf(unknown),
+    remedy:
+      starting.length > 0
+        ? `Bring the other servers back. If their data is gone for good, go on from what is left:\n${recover}`
+        : `Bring its servers back. If they are gone for good, take them out of the inventory and clear the rest:\n${endCommand(request.commands)}`,
   };
 }
 
-function quorumLost(
-  able: readonly HostView[],
-  voters: number,
-  unknown: readonly HostView[],
+export function guardStartLimit(
+  view: ClusterView,
+  starting: readonly HostView[],
   request: Request,
-): Refusal {
-  const problems = unknown.map(({ name, problem }) => `\n  ${name}: ${problem}`).join('');
-  const reset = `${request.settings.distribution.program} server --cluster-reset`;
+): Refusal | undefined {
+  const outside = starting.filter((host) => !host.settings.inLimit && !isUp(host));
+  if (view.live || outside.length === 0) return undefined;
   return {
-    cause: `The cluster does not answer: ${able.length} of its ${voters} server(s) can vote, and it takes ${quorumOf(voters)}.${problems}`,
-    remedy: `Bring the other servers back. If their data is gone for good, stop every server, run "${reset} --server=" on one that has data, start it, and run this again.`,
+    cause: `The cluster is not running, and its stopped servers are outside --limit: ${namesOf(outside).join(', ')}.`,
+    remedy: `Start them, then run this again:\n${request.commands.shipped('extend', namesOf(starting))}`,
   };
 }

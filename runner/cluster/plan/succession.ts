@@ -40,7 +40,9 @@ export function successionOf(view: ClusterView, intent: Intent, request: Request
 
   const [firstHeir] = heirs;
   if (!firstHeir) return noHeir(current, intent, request);
-  if (leaves && settings.handoff === undefined) return primaryStays(current, firstHeir, request);
+  const refusal =
+    settings.handoff === undefined && leaves ? guardPrimary(view, current, request, firstHeir) : undefined;
+  if (refusal) return refusal;
   const heir = named ? heirs.find(({ name }) => name === named) : firstHeir;
   if (!heir) return unfitHeir(named, heirs, request);
   const since = Math.max(request.now, (current.facts?.pointer.primary?.since ?? 0) + 1);
@@ -53,7 +55,13 @@ function hasJustTakenOver(view: ClusterView, primary: HostView): boolean {
   return primary.healthy && primary.settings.wanted && view.members.some(({ id }) => id === from);
 }
 
-export function primaryStays(primary: HostView, heir: HostView | undefined, { commands }: Request): Refusal {
+export function guardPrimary(
+  view: ClusterView,
+  primary: HostView,
+  { commands }: Request,
+  heir?: HostView,
+): Refusal | undefined {
+  if (!belongs(primary) || primaryOf(view) !== primary) return undefined;
   const handoff = commands.shipped('handoff', undefined, { k3s_handoff: heir?.name ?? 'auto' });
   return {
     cause: `${primary.name} is the primary (cluster-init) server, so it cannot be removed until it is handed off.`,

@@ -5,9 +5,9 @@ import { caHash } from '../identity.ts';
 import { isPinned } from '../release.ts';
 import { mustRun } from './run.ts';
 
-/** The hash of the CA that a join address offers to this host. Nothing is trusted or sent on the strength of it. */
+/** The certificate is only compared. Nothing is trusted or sent on the strength of it. */
 export async function caAt(shell: Shell, url: string): Promise<string> {
-  const script = sh`curl -q -fsS --insecure --noproxy '*' --max-time 5 --url ${url}/cacerts`;
+  const script = sh`curl -q -gfsS --insecure --noproxy '*' --max-time 5 --url ${url}/cacerts`;
   const certificate = await mustRun(shell, `reach ${url}`, { script, timeoutSeconds: 30 });
   if (!certificate.includes('BEGIN CERTIFICATE')) throw new TaskError(`${url} answers, but not as a cluster.`);
   return caHash(certificate);

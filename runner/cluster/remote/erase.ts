@@ -2,8 +2,8 @@ import { lines, type Script, sh } from '../../connection/script.ts';
 import { dataPaths, setupPaths, TOOL_LINKS } from '../distributions/paths.ts';
 import type { Distribution } from '../distributions/table.ts';
 import { textSetting } from '../files/config.ts';
-import { KUBELET_DIR } from '../leftovers.ts';
 import type { HostFacts } from '../model.ts';
+import { KUBELET_DIR } from './leftovers.ts';
 
 const POD_FOLDERS = ['/run/flannel', '/var/lib/cni', '/var/log/containers', '/var/log/pods'];
 
@@ -33,17 +33,17 @@ const eraseFunction = (spared: readonly string[]) => sh`spared=$(for path in ${s
 
 /** What the user made, or may need to get data back. */
 function userData({ dataDir, config }: HostFacts): string[] {
-  const { snapshots, snapshotTokens, volumes, images, containerdTemplates } = dataPaths(dataDir);
+  const { snapshots, snapshotTokens, setAside, volumes, images, containerdTemplates } = dataPaths(dataDir);
   const moved = ['etcd-snapshot-dir', 'default-local-storage-path'].flatMap((key) => textSetting(config, key) ?? []);
-  return [snapshots, snapshotTokens, volumes, images, ...containerdTemplates, ...moved];
+  return [snapshots, snapshotTokens, setAside, volumes, images, ...containerdTemplates, ...moved];
 }
 
 /** A snapshot cannot be restored without the token that was in force when it was taken. */
 function keepToken({ dataDir, config }: HostFacts): Script {
-  const { snapshots, snapshotTokens, token } = dataPaths(dataDir);
+  const { snapshots, snapshotTokens, setAside, token } = dataPaths(dataDir);
   const elsewhere = textSetting(config, 'etcd-snapshot-dir') !== undefined || textSetting(config, 'etcd-s3') === 'true';
   return sh`rmdir ${snapshots} 2>/dev/null
-    if [ -s ${token} ] && ${elsewhere ? sh`true` : sh`[ -d ${snapshots} ]`}; then
+    if [ -s ${token} ] && ${elsewhere ? sh`true` : sh`{ [ -d ${snapshots} ] || [ -d ${setAside} ]; }`}; then
       umask 077
       mkdir -p ${dataPaths(dataDir).database}
       grep -qsxFf ${token} ${snapshotTokens} || printf '%s\n' "$(cat ${token})" >>${snapshotTokens} || exit

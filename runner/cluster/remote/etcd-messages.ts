@@ -11,7 +11,7 @@ const root = protobuf.Root.fromJSON({
     Id: { fields: { id: id(1) } },
     Key: { fields: { key: text(1) } },
     Lifetime: { fields: { seconds: { type: 'int64', id: 1 } } },
-    Status: { fields: { leader: id(4) } },
+    Status: { fields: { leader: id(4), index: id(5) } },
     Member: {
       fields: {
         id: id(1),
@@ -32,7 +32,7 @@ export interface Messages {
   Id: { id: string };
   Key: { key: string };
   Lifetime: { seconds: number };
-  Status: { leader: string };
+  Status: { leader: string; index: string };
   Members: { members: { id: string; name: string; peerUrls: string[]; clientUrls: string[]; learner: boolean }[] };
   WalRecord: { metadata: { memberId: string; clusterId: string } | null };
 }

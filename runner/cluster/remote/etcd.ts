@@ -3,6 +3,8 @@ import type { Shell } from '../../connection/shell.ts';
 import { TaskError } from '../../source/errors.ts';
 import { addressIn } from '../address.ts';
 import { dataPaths } from '../distributions/paths.ts';
+import { EtcdRefusal } from '../errors.ts';
+import type { Etcd, EtcdStatus } from '../machine.ts';
 import type { Member } from '../model.ts';
 import { decode, encode } from './etcd-messages.ts';
 
@@ -11,23 +13,23 @@ const FRAME_HEADER = 5;
 const READ_SECONDS = 3;
 const WRITE_SECONDS = 15;
 
-/** etcd answered and said no, so nothing happened. Any other failure leaves the outcome open. */
-export class EtcdRefusal extends TaskError {}
-
 /** gRPC through `curl` on a server, so that the keys stay there and the controller needs only SSH. */
-export class Etcd {
+export class CurlEtcd implements Etcd {
   constructor(
     private readonly shell: Shell,
     private readonly dataDir: string,
+    private readonly stop: Script,
     private readonly endpoint = OWN_MEMBER,
   ) {}
 
-  async leaderId(): Promise<string | undefined> {
-    const { leader } = decode('Status', await this.call('Maintenance/Status', encode('Empty', {}), READ_SECONDS));
-    return leader === '0' ? undefined : leader;
+  async status(): Promise<EtcdStatus> {
+    const { leader, index } = decode(
+      'Status',
+      await this.call('Maintenance/Status', encode('Empty', {}), READ_SECONDS),
+    );
+    return { leaderId: leader === '0' ? undefined : leader, index: Number(index) };
   }
 
-  /** Answers without a quorum too. */
   async members(): Promise<Member[]> {
     const { members } = decode('Members', await this.call('Cluster/MemberList', encode('Empty', {}), READ_SECONDS));
     return members.map(({ id, name, peerUrls, clientUrls, learner }) => {
@@ -35,7 +37,6 @@ export class Etcd {
     });
   }
 
-  /** Succeeds only on a voter that a majority has just confirmed. */
   async proveQuorum(): Promise<void> {
     await this.call('KV/Range', encode('Key', { key: 'health' }), READ_SECONDS);
   }
@@ -45,14 +46,12 @@ export class Etcd {
     await this.call('Lease/LeaseGrant', encode('Lifetime', { seconds: 10 }), READ_SECONDS);
   }
 
-  /** Only the leader accepts this. */
   async moveLeader(id: string): Promise<void> {
     await this.call('Maintenance/MoveLeader', encode('Id', { id }), WRITE_SECONDS);
   }
 
-  /** `then` runs in the same remote command once etcd has agreed, so a killed run cannot part the two. */
-  async removeMember(id: string, then?: Script): Promise<void> {
-    await this.call('Cluster/MemberRemove', encode('Id', { id }), WRITE_SECONDS, then);
+  async removeMember(id: string, thenStop: boolean): Promise<void> {
+    await this.call('Cluster/MemberRemove', encode('Id', { id }), WRITE_SECONDS, thenStop ? this.stop : undefined);
   }
 
   private async call(method: string, message: Uint8Array, seconds: number, then = sh`:`): Promise<Buffer> {
@@ -61,7 +60,7 @@ export class Etcd {
     header.writeUInt32BE(message.length, 1);
     // The body goes to stdout and the headers to stderr. An error is HTTP 200 too: only grpc-status tells.
     const script = sh`exec 3>&1
-      headers=$(curl -q -sS --http2 --noproxy '*' --max-time ${seconds} \
+      headers=$(curl -q -gsS --http2 --noproxy '*' --max-time ${seconds} \
         --cacert ${tls}/server-ca.crt --cert ${tls}/client.crt --key ${tls}/client.key \
         -H 'content-type: application/grpc' -H 'te: trailers' --data-binary @- \
         -D /dev/fd/4 ${`${this.endpoint}/etcdserverpb.${method}`} 4>&1 >&3) || exit

@@ -2,8 +2,8 @@ import { sh } from '../../connection/script.ts';
 import type { Shell } from '../../connection/shell.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { Distribution } from '../distributions/table.ts';
-import { mountPointsIn, podMountsAmong, podProcessesIn } from '../leftovers.ts';
 import { type Patience, waitFor } from '../wait.ts';
+import { mountPointsIn, podMountsAmong, podProcessesIn } from './leftovers.ts';
 import { mustRun } from './run.ts';
 import { readSections, section, wordsOf } from './sections.ts';
 

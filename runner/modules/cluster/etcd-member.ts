@@ -1,15 +1,14 @@
+import { diagnose } from '../../cluster/diagnosis.ts';
+import { EtcdRefusal, orNothing } from '../../cluster/errors.ts';
 import { hostOf, isAbandoned } from '../../cluster/guards/quorum.ts';
+import type { Etcd } from '../../cluster/machine.ts';
 import type { HostView, Member } from '../../cluster/model.ts';
-import { isRunning } from '../../cluster/observe/setup.ts';
-import { type Etcd, EtcdRefusal } from '../../cluster/remote/etcd.ts';
-import { releaseLocks } from '../../cluster/remote/locks.ts';
+import { isRunning, isServer } from '../../cluster/view.ts';
 import { obstacleTo, waitFor } from '../../cluster/wait.ts';
-import { type Script, sh } from '../../connection/script.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
 import { guardedLeaver } from './context/leaver.ts';
 import { runOf } from './context/run.ts';
-import { runAsRoot } from './context/steps.ts';
 
 interface Args {
   state: 'absent' | 'pruned';
@@ -39,7 +38,7 @@ function leavingSteps({ program, host, survivor, leads }: State): (Step & Action
     steps.push({ kind: 'remove and stop', member, summary: `remove ${name} from etcd, and stop ${program} at once` });
   } else {
     // It has no vote to lose, and must not join again between this step and the deletion of its old Node.
-    if (facts && isRunning(facts.service.state)) steps.push({ kind: 'stop', summary: `stop ${program}` });
+    if (facts && isRunning(facts.service)) steps.push({ kind: 'stop', summary: `stop ${program}` });
     if (member) steps.push({ kind: 'remove', member, summary: `remove ${name} from etcd` });
   }
   if (member) steps.push({ kind: 'confirm', member, summary: `confirm by a write on ${survivor.name}` });
@@ -79,39 +78,61 @@ export const etcdMember: ActingModule<Args, State, MemberStep> = {
   },
 
   async apply(step, task) {
-    const run = runOf(task);
-    const { program, host, survivor } = step.state;
-    const stop = sh`systemctl stop ${program}`;
-    switch (step.kind) {
-      case 'stop':
-        return runAsRoot({ summary: step.summary, script: stop }, task);
-      case 'move leader':
-        return moveLeader(run.etcd(host), host, survivor, task);
-      case 'remove':
-        return remove(run.etcd(survivor), step.member, task);
-      case 'remove and stop':
-        // Asked of a survivor, since the leaver's own etcd may stop before it answers.
-        return remove(run.etcd(host, survivor.member?.clientUrl), step.member, task, stop);
-      case 'confirm':
-        return confirm(run.etcd(survivor), step.member, task);
-      case 'release locks':
-        return releaseLocks(run.kubernetes(survivor), [host.nodeName, host.facts?.hostname.toLowerCase() ?? '']);
+    try {
+      await takeStep(step, task);
+    } catch (error) {
+      if (!(error instanceof TaskError)) throw error;
+      throw new TaskError(`${error.message}\n${await describeEtcd(step.state.survivor, task)}`, {
+        remedy: 'Nothing was wiped. Mend the cause and run the same command again.',
+      });
     }
   },
 };
 
+function takeStep(step: MemberStep, task: TaskContext): Promise<void> {
+  const run = runOf(task);
+  const { host, survivor } = step.state;
+  switch (step.kind) {
+    case 'stop':
+      return run.reach(host.name).systemctl('stop');
+    case 'move leader':
+      return moveLeader(run.etcd(host), host, survivor, task);
+    case 'remove':
+      return remove(run.etcd(survivor), step.member, false, task);
+    case 'remove and stop':
+      // Asked of a survivor, since the leaver's own etcd may stop before it answers.
+      return remove(run.etcd(host, survivor.member?.clientUrl), step.member, true, task);
+    case 'confirm':
+      return confirm(run.etcd(survivor), step.member, task);
+    case 'release locks':
+      return run.kubernetes(survivor).releaseLocks([host.nodeName, host.facts?.hostname.toLowerCase() ?? '']);
+  }
+}
+
+const RECENT_SECONDS = 60;
+
+async function describeEtcd(survivor: HostView, task: TaskContext): Promise<string> {
+  const run = runOf(task);
+  const { view } = await run.look(task);
+  const down = view.hosts.filter((host) => isServer(host) && host.member && !host.voting).map(({ name }) => name);
+  const since = Math.floor(Date.now() / 1000 + (survivor.facts?.clockAhead ?? 0)) - RECENT_SECONDS;
+  const log = (await orNothing(run.reach(survivor.name).log(since))) ?? '';
+  const votes = down.length > 0 ? `These members do not vote: ${down.join(', ')}.` : 'Every member votes.';
+  return `${votes} On ${survivor.name}: ${diagnose(log).text}`;
+}
+
 function moveLeader(etcd: Etcd, leader: HostView, heir: HostView, task: TaskContext): Promise<void> {
   const move = async () => {
-    if ((await etcd.leaderId()) === leader.member?.id) await etcd.moveLeader(heir.member?.id ?? '');
+    if ((await etcd.status()).leaderId === leader.member?.id) await etcd.moveLeader(heir.member?.id ?? '');
   };
   return waitFor(`${heir.name} to lead etcd`, runOf(task).patience(task), () => obstacleTo(move()));
 }
 
 /** etcd says no for a few seconds after any member has connected. Only such a plain no is tried again. */
-function remove(etcd: Etcd, member: Member, task: TaskContext, then?: Script): Promise<void> {
+function remove(etcd: Etcd, member: Member, thenStop: boolean, task: TaskContext): Promise<void> {
   return waitFor('etcd to accept the removal', runOf(task).patience(task), async () => {
     try {
-      return void (await etcd.removeMember(member.id, then));
+      return void (await etcd.removeMember(member.id, thenStop));
     } catch (error) {
       if (error instanceof EtcdRefusal && /unhealthy cluster|no leader/.test(error.message)) return error.message;
       throw error;

@@ -1,20 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { setupPaths } from '../../cluster/distributions/paths.ts';
 import { passwordOf, renderJoinFile } from '../../cluster/files/join.ts';
+import { guardTokenKnown } from '../../cluster/guards/hosts.ts';
 import type { HostFacts, Pointer } from '../../cluster/model.ts';
 import type { Pointers } from '../../cluster/plan/pointers.ts';
-import { caAt } from '../../cluster/remote/endpoints.ts';
 import { isAddressOf } from '../../cluster/view.ts';
 import { obstacleTo, waitFor } from '../../cluster/wait.ts';
 import { TaskError } from '../../source/errors.ts';
-import { type FileState, probeFile } from '../files/write.ts';
-import type { ActingModule, ShellStep, Step, TaskContext } from '../module.ts';
+import type { ActingModule, Step, TaskContext } from '../module.ts';
 import { type ClusterRun, factsOf, runOf, type Sight } from './context/run.ts';
-import { runAsRoot, writeText } from './context/steps.ts';
 
 interface State {
-  joinFile: FileState;
-  tokenFile: FileState;
+  paths: { join: string; token: string };
   facts: HostFacts;
   pointer: Pointer;
   token: string | undefined;
@@ -24,7 +21,7 @@ interface State {
 
 interface PointStep extends Step {
   proof: { url: string; ca: string } | undefined;
-  writes: ShellStep[];
+  writes: [path: string, text: string][];
 }
 
 function describe({ server, primary }: Pointer): string {
@@ -39,10 +36,11 @@ function tokenFor({ view, host }: Sight, run: ClusterRun, task: TaskContext): st
     return (host.facts?.data.token && present) || (run.settings.token ?? randomBytes(32).toString('hex'));
   }
   if (task.check && !view.token) return present;
-  if (!view.token || passwordOf(view.token) === view.token) throw new TaskError("No server gave the cluster's token.");
+  const missing = guardTokenKnown(view);
+  if (missing) throw new TaskError(missing.cause, missing);
   // A member's token is never overwritten. It only gets its long form, with which it trusts no other CA.
   const isOwn =
-    host.state === 'member' && !run.joins(host.name) && present && passwordOf(present) !== passwordOf(view.token);
+    host.state === 'member' && !run.joins(host.name) && present && passwordOf(present) !== passwordOf(view.token ?? '');
   return isOwn ? present : view.token;
 }
 
@@ -63,30 +61,30 @@ export const k3sJoinAddress: ActingModule<{ stage: keyof Pointers }, State, Poin
     const isNew = stage === 'joining' || pointer.server !== facts.pointer.server;
     const ca = sight.view.hosts.find(({ healthy }) => healthy)?.facts?.data.ca;
     const paths = setupPaths(run.settings.distribution);
-    const probe = (path: string) => probeFile(run.shell(task.host), path, { diff: false });
-    const [joinFile, tokenFile] = await Promise.all([probe(paths.join), probe(paths.token)]);
-    return { joinFile, tokenFile, facts, pointer, token, expectedCa: needed && isNew ? ca : undefined };
+    return { paths, facts, pointer, token, expectedCa: needed && isNew ? ca : undefined };
   },
 
-  decide(_, { joinFile, tokenFile, facts, pointer, token, expectedCa }) {
-    const content = renderJoinFile(pointer, tokenFile.path, facts.userDropIns);
+  decide(_, { paths, facts, pointer, token, expectedCa }) {
+    const content = renderJoinFile(pointer, paths.token, facts.userDropIns);
+    const writes: PointStep['writes'] = [];
     // The token goes first: a server with an address and no token would start a cluster of its own.
-    const writes = [...writeText(tokenFile, `${token}\n`, '0600'), ...writeText(joinFile, content, '0600')];
+    if (token !== facts.files.token) writes.push([paths.token, `${token}\n`]);
+    if (content !== facts.files.join) writes.push([paths.join, content]);
     if (writes.length === 0) return { steps: [] };
-    const diff = { path: joinFile.path, before: facts.files.join ?? '', after: content };
+    const diff = { path: paths.join, before: facts.files.join ?? '', after: content };
     const proof = pointer.server && expectedCa ? { url: pointer.server, ca: expectedCa } : undefined;
     return { steps: [{ summary: `set it to ${describe(pointer)}`, diff, proof, writes }] };
   },
 
   async apply({ proof, writes }, task) {
     const run = runOf(task);
+    const machine = run.reach(task.host);
     if (proof) {
       const offered = async () => {
-        if ((await caAt(run.shell(task.host), proof.url)) !== proof.ca)
-          throw new TaskError('another cluster answers there');
+        if ((await machine.caAt(proof.url)) !== proof.ca) throw new TaskError('another cluster answers there');
       };
       await waitFor(`${proof.url} to answer ${task.host}`, run.patience(task), () => obstacleTo(offered()));
     }
-    for (const write of writes) await runAsRoot(write, task);
+    for (const [path, text] of writes) await machine.writeFile(path, text, '0600');
   },
 };

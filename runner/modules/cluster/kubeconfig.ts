@@ -5,10 +5,8 @@ import { MANAGED_LINE } from '../../cluster/files/config.ts';
 import { addressOfKubeconfig, apiAddress, caOfKubeconfig, renderKubeconfig } from '../../cluster/files/kubeconfig.ts';
 import type { ClusterSettings, Refusal } from '../../cluster/model.ts';
 import type { Plan } from '../../cluster/plan/plan.ts';
-import { adminKubeconfig } from '../../cluster/remote/kubernetes.ts';
-import { mustRun } from '../../cluster/remote/run.ts';
 import { isServer } from '../../cluster/view.ts';
-import { quote, sh } from '../../connection/script.ts';
+import { quote } from '../../connection/script.ts';
 import type { ActingModule, Step } from '../module.ts';
 import { factsOf, runOf } from './context/run.ts';
 
@@ -44,23 +42,19 @@ export const k3sKubeconfig: ActingModule<object, State, Step & { path: string; t
   async probe(_, task) {
     const run = runOf(task);
     const { view, primary, ends, found } = run.plan;
-    const { kubeconfig: path, distribution, registrationAddress } = run.settings;
+    const { kubeconfig: path, registrationAddress } = run.settings;
     const present = await readIfThere(path);
     const ours = present?.startsWith(MANAGED_LINE) ? present : undefined;
     const server = primary?.healthy
       ? primary
-      : view.hosts.find((host) => isServer(host) && host.healthy && !run.isIn('leave', host.name));
+      : view.hosts.find((host) => isServer(host) && host.healthy && !run.removes(host.name));
     if (ends || !server) {
       const useless = ends && ours && run.plan.wipe.some(({ facts }) => facts?.data.ca === caOfKubeconfig(ours));
       return { path, present: useless ? present : undefined, wanted: undefined };
     }
     const address = apiAddress(view, server, registrationAddress, ours && addressOfKubeconfig(ours));
     if (task.check && found.length > 0) return { path, present, wanted: { address, text: '' } };
-    const script = sh`cat ${adminKubeconfig(distribution, factsOf(server))}`;
-    const original = await mustRun(run.shell(server.name), `read the kubeconfig on ${server.name}`, {
-      script,
-      timeoutSeconds: 60,
-    });
+    const original = await run.reach(server.name).kubeconfig(factsOf(server));
     return { path, present, wanted: { address, text: renderKubeconfig(original, parse(path).name, server, address) } };
   },
 

@@ -1,10 +1,12 @@
+import { orNothing } from '../../cluster/errors.ts';
+import type { Kubernetes } from '../../cluster/machine.ts';
 import type { HostView } from '../../cluster/model.ts';
-import { type Kubernetes, nodePath } from '../../cluster/remote/kubernetes.ts';
-import { Readiness } from '../../cluster/remote/readiness.ts';
+import { Readiness } from '../../cluster/readiness.ts';
 import { isServer } from '../../cluster/view.ts';
 import { obstacleTo, type Patience, waitFor } from '../../cluster/wait.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Outcome, Step, TaskContext } from '../module.ts';
+import { clearFailedJoin } from './context/failed-join.ts';
 import { guardedLeaver } from './context/leaver.ts';
 import { runOf, type Sight } from './context/run.ts';
 
@@ -16,9 +18,6 @@ interface NodeStep extends Step {
   kind: 'wait' | 'cordon' | 'uncordon' | 'drain' | 'delete';
   sight: Sight;
 }
-
-/** A drain runs in slices, so that it can say what it is waiting for and can be interrupted. */
-const DRAIN_SLICE_SECONDS = 10;
 
 export const k3sNode: ActingModule<Args, Sight & { check: boolean }, NodeStep> = {
   async probe({ state }, task) {
@@ -64,31 +63,36 @@ async function waitUntilReady(sight: Sight, task: TaskContext): Promise<Outcome>
   const run = runOf(task);
   const { host } = sight;
   const readiness = new Readiness(
-    run.shell(host.name),
+    run.reach(host.name),
     run.settings.distribution,
     host,
     run.isIn('restart', host.name),
   );
-  await readiness.wait(run.patience(task), isServer(host) ? undefined : run.kubernetes(run.gateway(sight)));
+  try {
+    await readiness.wait(run.patience(task), isServer(host) ? undefined : run.kubernetes(run.gateway(sight)));
+  } catch (error) {
+    if (!(error instanceof TaskError) || task.signal.aborted || !host.settings.inLimit) throw error;
+    throw new TaskError([error.message, await orNothing(clearFailedJoin(task))].filter(Boolean).join('\n'), error);
+  }
   return { unchanged: true };
 }
 
 function drain(kubernetes: Kubernetes, { nodeName }: HostView, patience: Patience): Promise<void> {
-  const flags = ['--ignore-daemonsets', '--delete-emptydir-data', '--force', `--timeout=${DRAIN_SLICE_SECONDS}s`];
-  return waitFor(`the pods to leave ${nodeName}`, patience, async () => {
-    const { status, stderr } = await kubernetes.kubectl(['drain', ...flags, '--', nodeName], DRAIN_SLICE_SECONDS);
-    if (status === 0) return undefined;
-    const complaints = stderr.toString().trim().split('\n');
-    return complaints.find((line) => line.includes('disruption budget')) ?? complaints.at(-1);
-  });
+  const explain = async () => {
+    const budgets = (await orNothing(kubernetes.exhaustedBudgets())) ?? [];
+    const blocking = budgets.length > 0 ? `These disruption budgets allow no eviction: ${budgets.join(', ')}. ` : '';
+    return `${blocking}${nodeName} stays cordoned until it is removed, or until site.yml keeps it.`;
+  };
+  return waitFor(`the pods to leave ${nodeName}`, patience, () => kubernetes.drain(nodeName), explain);
 }
 
+/** The password goes first: once the Node is gone, nothing tells a later run that a dead host left one. */
 function deleteNode(kubernetes: Kubernetes, { nodeName }: HostView, patience: Patience): Promise<void> {
   const attempt = async () => {
-    await kubernetes.delete(nodePath(nodeName));
+    await kubernetes.deleteNodePassword(nodeName);
+    await kubernetes.deleteNode(nodeName);
     if (await kubernetes.node(nodeName))
       throw new TaskError("a finalizer holds it, and the cluster's controller has yet to act");
-    await kubernetes.delete(kubernetes.nodePasswordPath(nodeName));
   };
   return waitFor(`the Node ${nodeName} to go`, patience, () => obstacleTo(attempt()));
 }

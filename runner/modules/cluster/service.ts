@@ -1,13 +1,11 @@
 import { guardFirstStart } from '../../cluster/guards/moment.ts';
 import { guardRestart } from '../../cluster/guards/quorum.ts';
+import type { ServiceVerb } from '../../cluster/machine.ts';
 import type { ServiceFacts } from '../../cluster/model.ts';
-import { isRunning } from '../../cluster/observe/setup.ts';
-import { isServer } from '../../cluster/view.ts';
-import { sh } from '../../connection/script.ts';
-import type { ActingModule, ShellStep, TaskContext } from '../module.ts';
+import { isRunning, isServer } from '../../cluster/view.ts';
+import type { ActingModule, Step, TaskContext } from '../module.ts';
 import { guardedLeaver } from './context/leaver.ts';
 import { factsOf, runOf, type Sight } from './context/run.ts';
-import { runAsRoot } from './context/steps.ts';
 
 interface Args {
   state: 'started' | 'disabled' | 'stopped';
@@ -18,7 +16,11 @@ interface State {
   service: Pick<ServiceFacts, 'state' | 'enabled'>;
   startOnBoot: boolean;
   restart: boolean;
+  /** For a host that is about to join. */
+  joiner?: Sight | undefined;
 }
+
+type ServiceStep = Step & ({ verb: ServiceVerb } | { forget: Sight });
 
 async function probeStart(task: TaskContext): Promise<State> {
   const run = runOf(task);
@@ -35,12 +37,17 @@ async function probeStart(task: TaskContext): Promise<State> {
     return restarts(sight) ? guardRestart(view, host, request.commands) : undefined;
   };
   const sight = await run.guarded(task, guard, await run.lookAtFiles(task));
-  const evicted = task.check && run.isIn('evict', task.host);
+  // In check mode, the earlier step that stops it has not been taken.
+  const evicted = task.check && (run.isIn('evict', task.host) || run.isIn('reset', task.host));
   return {
     program: run.settings.distribution.program,
     service: evicted ? { state: 'inactive', enabled: false } : factsOf(sight.host).service,
     startOnBoot: sight.host.settings.startOnBoot,
     restart: restarts(sight),
+    joiner:
+      run.joins(task.host) && !run.isIn('found', task.host) && (task.check || sight.host.state !== 'member')
+        ? sight
+        : undefined,
   };
 }
 
@@ -50,24 +57,25 @@ async function probeStop(task: TaskContext): Promise<State> {
   return { program: runOf(task).settings.distribution.program, service, startOnBoot: false, restart: false };
 }
 
-export const k3sService: ActingModule<Args, State, ShellStep> = {
+export const k3sService: ActingModule<Args, State, ServiceStep> = {
   probe: ({ state }, task) => (state === 'started' ? probeStart(task) : probeStop(task)),
 
-  decide({ state }, { program, service, startOnBoot, restart }) {
-    const step = (verb: string, ...flags: string[]): ShellStep => ({
-      summary: `${verb} ${program}`,
-      script: sh`systemctl ${verb} ${flags} ${program}`,
-    });
-    const steps = service.enabled === startOnBoot ? [] : [step(startOnBoot ? 'enable' : 'disable', '--quiet')];
-    const running = isRunning(service.state);
-    // Without --no-block, systemctl waits for as long as k3s does, which can be for ever.
-    if (state === 'started' && (restart || !running)) {
-      const { summary, script } = step(running ? 'restart' : 'start', '--no-block');
-      steps.push({ summary, script: sh`systemctl daemon-reload && ${script}` });
-    }
+  decide({ state }, { program, service, startOnBoot, restart, joiner }) {
+    const step = (verb: ServiceVerb): ServiceStep => ({ summary: `${verb} ${program}`, verb });
+    // A password can outlive its Node, and the cluster would then turn the new machine away.
+    const steps: ServiceStep[] = joiner
+      ? [{ summary: `delete any old node password of ${joiner.host.nodeName}`, forget: joiner }]
+      : [];
+    if (service.enabled !== startOnBoot) steps.push(step(startOnBoot ? 'enable' : 'disable'));
+    const running = isRunning(service);
+    if (state === 'started' && (restart || !running)) steps.push(step(running ? 'restart' : 'start'));
     if (state === 'stopped' && running) steps.push(step('stop'));
     return { steps };
   },
 
-  apply: runAsRoot,
+  apply(step, task) {
+    const run = runOf(task);
+    if ('verb' in step) return run.reach(task.host).systemctl(step.verb);
+    return run.kubernetes(run.gateway(step.forget)).deleteNodePassword(step.forget.host.nodeName);
+  },
 };

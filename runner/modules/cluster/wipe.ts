@@ -1,11 +1,7 @@
 import { guardWipe } from '../../cluster/guards/moment.ts';
 import type { HostFacts } from '../../cluster/model.ts';
-import { eraseData, eraseInstallation } from '../../cluster/remote/erase.ts';
-import { endPods, readMountPoints, removePodNetwork, unmountPods } from '../../cluster/remote/teardown.ts';
-import { sh } from '../../connection/script.ts';
 import type { ActingModule, Step } from '../module.ts';
 import { factsOf, runOf, type Sight } from './context/run.ts';
-import { runAsRoot } from './context/steps.ts';
 
 interface State {
   program: string;
@@ -42,27 +38,20 @@ export const k3sWipe: ActingModule<object, State, WipeStep> = {
     return { steps };
   },
 
-  async apply({ kind, summary, state: { program, facts, purge } }, task) {
+  async apply({ kind, state: { facts, purge } }, task) {
     const run = runOf(task);
-    const { distribution } = run.settings;
-    const shell = run.shell(task.host);
+    const machine = run.reach(task.host);
     switch (kind) {
-      case 'processes': {
-        const script = sh`[ "$(systemctl show -p LoadState ${program})" = LoadState=not-found ] ||
-          { systemctl disable --quiet ${program} && systemctl stop ${program}; }`;
-        await runAsRoot({ summary, script }, task);
-        return endPods(shell, distribution, run.patience(task));
-      }
+      case 'processes':
+        await machine.systemctl('disable');
+        await machine.systemctl('stop');
+        return machine.endPods(run.patience(task));
       case 'network':
-        await unmountPods(shell, distribution);
-        return removePodNetwork(shell);
+        return machine.removePodNetwork();
       case 'data':
-        return runAsRoot(
-          { summary, script: eraseData(distribution, facts, await readMountPoints(shell), purge) },
-          task,
-        );
+        return machine.eraseData(facts, purge);
       case 'installation':
-        return runAsRoot({ summary, script: eraseInstallation(distribution, facts.binary.path) }, task);
+        return machine.eraseInstallation(facts);
     }
   },
 };

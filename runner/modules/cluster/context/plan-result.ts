@@ -13,7 +13,7 @@ export function planResult(plan: Plan, settings: ClusterSettings, version: strin
     return {
       role: host.role,
       state: host.state,
-      problem: host.problem,
+      problem: host.problem?.message,
       in_limit: host.settings.inLimit,
       joins,
       reconfigured: restarts.has(host.name),
@@ -23,8 +23,11 @@ export function planResult(plan: Plan, settings: ClusterSettings, version: strin
     };
   };
   const changesMembers = [...plan.evict, ...plan.leave, ...plan.joinServers].some(isServer);
-  const keepsCopy = plan.ends && plan.wipe.some(({ voting, settings }) => voting && !settings.purge);
+  const keepsCopy =
+    plan.ends && plan.wipe.some(({ voting, healthy, settings }) => voting && healthy && !settings.purge);
   return {
+    set_aside: namesOf(plan.setAside),
+    reset: namesOf(plan.reset),
     start: namesOf(plan.start),
     wipe: namesOf(plan.wipe),
     found: namesOf(plan.found),

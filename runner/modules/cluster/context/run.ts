@@ -1,5 +1,4 @@
-import { secretsIn } from '../../../cluster/files/config.ts';
-import { passwordOf } from '../../../cluster/files/join.ts';
+import type { Etcd, Kubernetes, Reach } from '../../../cluster/machine.ts';
 import type {
   ClusterSettings,
   ClusterView,
@@ -8,16 +7,14 @@ import type {
   Observation,
   Refusal,
 } from '../../../cluster/model.ts';
-import { factsIn, observe } from '../../../cluster/observe/cluster.ts';
+import { observe } from '../../../cluster/observe.ts';
 import type { Plan } from '../../../cluster/plan/plan.ts';
 import type { Request } from '../../../cluster/plan/request.ts';
-import { Etcd } from '../../../cluster/remote/etcd.ts';
-import { Kubernetes } from '../../../cluster/remote/kubernetes.ts';
 import { isServer, namesOf, viewOf } from '../../../cluster/view.ts';
 import { type Patience, waitFor } from '../../../cluster/wait.ts';
-import type { Shell } from '../../../connection/shell.ts';
 import { TaskError, UnreachableError } from '../../../source/errors.ts';
 import type { TaskContext } from '../../module.ts';
+import { type Assessment, keepSecretsOf } from './assess.ts';
 
 /** A cluster needs a moment to settle after each change, so a guard that fails is asked again for this long. */
 const SETTLING_SECONDS = 30;
@@ -34,13 +31,6 @@ export function runOf(task: TaskContext): ClusterRun {
   });
 }
 
-export function keepSecretsOf({ hosts }: Observation, task: TaskContext): void {
-  for (const facts of Array.from(hosts.values(), factsIn)) {
-    const tokens = [facts?.data.token, facts?.files.token].flatMap((token) => (token ? passwordOf(token) : []));
-    for (const secret of [...tokens, ...secretsIn(facts?.config ?? {})]) task.keepSecret(secret);
-  }
-}
-
 /** One host in the cluster as it is now. */
 export interface Sight {
   view: ClusterView;
@@ -49,19 +39,24 @@ export interface Sight {
 
 /** What the cluster modules of one play share: the plan, and the way to look at the cluster again. */
 export class ClusterRun {
+  readonly request: Request;
   readonly settings: ClusterSettings;
+  private observation: Observation;
+  private readonly distrusted: ReadonlySet<string>;
   private looking: Promise<unknown> = Promise.resolve();
   private next: { hosts: Set<string>; view: Promise<ClusterView> } | undefined;
   private readonly rewritten = new Set<string>();
 
   constructor(
     private readonly task: TaskContext,
-    readonly request: Request,
+    readonly reach: Reach,
+    { request, observation, distrusted }: Assessment,
     readonly plan: Plan,
-    private observation: Observation,
-    private readonly distrusted: ReadonlySet<string>,
   ) {
+    this.request = request;
     this.settings = request.settings;
+    this.observation = observation;
+    this.distrusted = distrusted;
     runs.set(task.play.batch, this);
   }
 
@@ -70,8 +65,12 @@ export class ClusterRun {
     return sightIn(this.plan.view, name);
   }
 
-  isIn(phase: 'found' | 'evict' | 'leave' | 'wipe' | 'restart' | 'joinServers' | 'joinAgents', name: string): boolean {
+  isIn(phase: 'found' | 'evict' | 'leave' | 'restart' | 'reset', name: string): boolean {
     return namesOf(this.plan[phase]).includes(name);
+  }
+
+  removes(name: string): boolean {
+    return this.isIn('evict', name) || this.isIn('leave', name);
   }
 
   joins(name: string): boolean {
@@ -109,7 +108,7 @@ export class ClusterRun {
 
   /** A healthy server to act through. One that stays is preferred, and the task's own host is never taken. */
   gateway({ view, host }: Sight): HostView {
-    const goes = ({ name }: HostView) => Number(this.isIn('leave', name) || this.isIn('evict', name));
+    const goes = ({ name }: HostView) => Number(this.removes(name));
     const [server] = view.hosts
       .filter((other) => isServer(other) && other.healthy && other !== host)
       .sort((a, b) => goes(a) - goes(b));
@@ -117,16 +116,12 @@ export class ClusterRun {
     return server;
   }
 
-  shell(host: string): Shell {
-    return this.task.play.rootShell(host);
-  }
-
   kubernetes(server: HostView): Kubernetes {
-    return new Kubernetes(this.shell(server.name), this.settings.distribution, factsOf(server));
+    return this.reach(server.name).kubernetes(factsOf(server));
   }
 
   etcd(server: HostView, endpoint?: string): Etcd {
-    return new Etcd(this.shell(server.name), factsOf(server).dataDir, endpoint);
+    return this.reach(server.name).etcd(factsOf(server), endpoint);
   }
 
   patience({ signal, progress }: TaskContext): Patience {
@@ -150,8 +145,8 @@ export class ClusterRun {
     const earlier = new Map([...this.observation.hosts].filter(([name]) => !this.rewritten.has(name)));
     this.rewritten.clear();
     const scope = { distrusted: this.distrusted, again: { earlier, hosts } };
-    this.observation = await observe((name) => this.shell(name), this.settings, scope);
-    keepSecretsOf(this.observation, this.task);
+    this.observation = await observe(this.reach, this.settings, scope);
+    keepSecretsOf(this.settings, this.observation, this.task);
     return viewOf(this.settings, this.observation, this.distrusted);
   }
 }
@@ -163,6 +158,7 @@ function sightIn(view: ClusterView, name: string): Sight {
 }
 
 export function factsOf({ facts, problem }: HostView): HostFacts {
-  if (!facts) throw new UnreachableError(problem ?? 'The host could not be read.');
+  if (!facts)
+    throw new UnreachableError(problem?.message ?? 'The host could not be read.', { remedy: problem?.remedy });
   return facts;
 }

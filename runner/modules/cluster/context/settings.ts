@@ -1,8 +1,8 @@
-import { dirname, join, parse, resolve } from 'node:path';
+import { dirname, join, parse, relative, resolve } from 'node:path';
 import { type Distribution, distributions } from '../../../cluster/distributions/table.ts';
 import type { ClusterSettings, HostSettings, Role } from '../../../cluster/model.ts';
 import { isPinned } from '../../../cluster/release.ts';
-import { originOf, readVariables, type Variables } from '../../../cluster/variables.ts';
+import { originOf, originOfKey, readVariables, type Variables } from '../../../cluster/variables.ts';
 import { expandHome, kindOf } from '../../../playbook/search.ts';
 import { InputError } from '../../../source/errors.ts';
 import { didYouMean } from '../../../source/suggest.ts';
@@ -28,7 +28,7 @@ export async function readSettings(
 ): Promise<ClusterSettings> {
   const entries = group.hosts.map((name): Entry => {
     const { scope, lenient } = scopes(name);
-    return { name, scope, variables: readVariables(scope, lenient) };
+    return { name, scope, variables: readVariables(scope, lenient, task.position) };
   });
   const distribution = distributions[agreed(entries, 'k3s_distribution') ?? 'k3s'];
   const handoff = agreed(entries, 'k3s_handoff');
@@ -51,6 +51,8 @@ export async function readSettings(
       dead: dead.has(name),
       serverConfig: variables.k3s_server,
       agentConfig: variables.k3s_agent,
+      keyOrigins: keyOriginsOf(entry),
+      network: variables.k3s_node_network,
       installDir: resolve(variables.k3s_install_dir),
       startOnBoot: variables.k3s_start_on_boot,
       purge: variables.k3s_purge,
@@ -69,6 +71,7 @@ export async function readSettings(
     registrationAddress: agreed(entries, 'k3s_registration_address')?.toLowerCase(),
     handoff,
     confirmed: agreed(entries, 'k3s_confirm') === 'destroy',
+    extraKeys: entries.flatMap(({ variables }) => variables.k3s_extra_keys),
     timeoutSeconds: Math.max(...entries.map(({ variables }) => variables.k3s_timeout)),
     kubeconfig: kubeconfigPath(agreed(entries, 'k3s_kubeconfig'), task, group),
   };
@@ -91,6 +94,16 @@ function checkHostName(variable: string, name: string, { scope }: Entry, group: 
     position: originOf(variable, scope),
     remedy: didYouMean(name, group.hosts) ?? 'Use its name in the inventory, and keep it there until it is removed.',
   });
+}
+
+function keyOriginsOf({ variables, scope }: Entry): Record<string, string> {
+  const origins = (['k3s_server', 'k3s_agent'] as const).flatMap((name) =>
+    Object.keys(variables[name]).flatMap((key) => {
+      const position = originOfKey(name, key, scope);
+      return position ? [[key, `${relative('', position.file)}:${position.line}`]] : [];
+    }),
+  );
+  return Object.fromEntries(origins);
 }
 
 function roleOf({ name, variables }: Entry, { play }: TaskContext): Role | undefined {

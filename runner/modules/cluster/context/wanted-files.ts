@@ -1,7 +1,6 @@
-import { dataPaths, setupPaths } from '../../../cluster/distributions/paths.ts';
+import { dataPaths, setupPaths, stampedFiles } from '../../../cluster/distributions/paths.ts';
 import { MANAGED_LINE, renderConfig, textSetting, wantedConfig } from '../../../cluster/files/config.ts';
 import type { ClusterSettings, ClusterView, HostView } from '../../../cluster/model.ts';
-import { stampedFiles } from '../../../cluster/observe/host.ts';
 import type { WantedFiles } from '../../../cluster/plan/request.ts';
 import { layered } from '../../../playbook/layers.ts';
 import { shippedPath } from '../../../source/shipped.ts';

@@ -1,14 +1,15 @@
 import { type Script, sh } from '../../connection/script.ts';
 import { setupPaths } from '../distributions/paths.ts';
 import { type Distribution, footprints } from '../distributions/table.ts';
-import { MANAGED_LINE, mergeConfigs, parseConfig } from '../files/config.ts';
-import { pointerOf } from '../files/join.ts';
+import { MANAGED_LINE } from '../files/config.ts';
+import { configFacts } from '../files/join.ts';
 import type { Role } from '../model.ts';
-import { existsSection, fileSection, propertiesOf, section, wordsOf } from '../remote/sections.ts';
+import { isRunning } from '../view.ts';
+import { existsSection, fileSection, propertiesOf, section, wordsOf } from './sections.ts';
 
 /* The first look at a host: the machine, its units and its config. That says where binary and data are. */
 
-const TOOLS = ['systemctl', 'curl', 'ip', 'sha256sum'];
+const TOOLS = ['systemctl', 'curl', 'ip', 'sha256sum', 'flock'];
 
 /** The unit names that other installers use. */
 const unitNames = ({ program }: Distribution) => [program, `${program}-agent`, `${program}-node`];
@@ -29,16 +30,16 @@ export function setupScripts(distribution: Distribution): Script[] {
     sh`for file in ${paths.config} ${paths.dropIns}/*.yaml ${paths.dropIns}/*.yml; do
       ${fileSection(sh`"config $file"`, sh`"$file"`)}
     done`,
+    section('now', sh`date +%s`),
   ];
 }
 
 export function parseSetup(distribution: Distribution, sections: Map<string, string>) {
   const paths = setupPaths(distribution);
   const [hostname = '', machine = ''] = wordsOf(sections.get('uname'));
-  const configFiles = [...sections.keys()].flatMap((key) => /^config (.*)/s.exec(key)?.[1] ?? []).sort();
-  const merge = (names: string[]) =>
-    mergeConfigs(names.map((file) => parseConfig(sections.get(`config ${file}`) ?? '', file)));
-  const config = merge(configFiles);
+  const configFiles = [...sections].flatMap(([key, text]): [string, string][] =>
+    key.startsWith('config ') ? [[key.slice('config '.length), text]] : [],
+  );
   const files = {
     unit: sections.get('unit'),
     config: sections.get(`config ${paths.config}`),
@@ -55,21 +56,16 @@ export function parseSetup(distribution: Distribution, sections: Map<string, str
     otherKinds: Object.keys(footprints).filter((kind) => kind !== distribution.program && sections.has(`kind ${kind}`)),
     ...parseUnits(distribution, sections),
     files,
-    config,
-    userDropIns: merge(configFiles.filter((file) => file !== paths.config && file !== paths.join)),
-    pointer: pointerOf(config, files.join),
+    ...configFacts(distribution, new Map(configFiles)),
+    clockAhead: Number(sections.get('now')) - Date.now() / 1000,
   };
 }
 
-/** k3s takes the first address of the interface that has the default route. */
 function parseAddresses(addressLines = '', routes = '') {
-  const found = Array.from(addressLines.matchAll(/^\d+: (\S+)\s+inet6? ([\da-f.:]+)/gm), ([, device, address = '']) => {
-    return { device, address };
-  });
-  const routed = / dev (\S+)/.exec(routes)?.[1];
+  const found = addressLines.matchAll(/^\d+: (\S+)\s+inet6? ([\da-f.:]+)/gm);
   return {
-    addresses: found.map(({ address }) => address),
-    routeAddress: found.find(({ device }) => device === routed)?.address,
+    addresses: Array.from(found, ([, device = '', address = '']) => ({ device, address })),
+    routeDevice: / dev (\S+)/.exec(routes)?.[1],
   };
 }
 
@@ -81,7 +77,7 @@ function parseUnits({ program }: Distribution, sections: Map<string, string>) {
   const state = main.ActiveState ?? 'inactive';
   // Another installer's unit can be overwritten only if it is at rest and keeps its data where Baton looks.
   const elsewhere = /data-dir|DATA_DIR|CONFIG_FILE|\s(--config|-c|-d)\b/;
-  const harmless = !isRunning(state) && !elsewhere.test(`${main.ExecStart} ${sections.get('unit environment')}`);
+  const harmless = !isRunning({ state }) && !elsewhere.test(`${main.ExecStart} ${sections.get('unit environment')}`);
   return {
     foreignUnits: units
       .filter((unit) => unit.LoadState === 'loaded' && !(unit === main && (managed || harmless)))
@@ -91,5 +87,3 @@ function parseUnits({ program }: Distribution, sections: Map<string, string>) {
     unitState: { state, enabled: main.UnitFileState === 'enabled' },
   };
 }
-
-export const isRunning = (state: string) => state !== 'inactive' && state !== 'failed';

@@ -1,4 +1,4 @@
-import type { Distribution } from './distributions/table.ts';
+import type { Distribution } from '../distributions/table.ts';
 
 /* Which processes and mounts are the pods'. Pure. */
 

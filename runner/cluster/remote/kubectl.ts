@@ -5,15 +5,18 @@ import type { Json } from '../../source/value.ts';
 import { setupPaths } from '../distributions/paths.ts';
 import type { Distribution } from '../distributions/table.ts';
 import { textSetting } from '../files/config.ts';
+import type { Kubernetes, LocalVolume } from '../machine.ts';
 import type { HostFacts, KubeNode } from '../model.ts';
+import { releaseLocks } from './controller-locks.ts';
 
 /** Tells Baton's own cordon from an operator's, which it never lifts. */
 const CORDON_MARK = 'baton/cordoned';
 const REQUEST_SECONDS = 10;
+const DRAIN_FLAGS = ['--ignore-daemonsets', '--delete-emptydir-data', '--force', `--timeout=${REQUEST_SECONDS}s`];
 
 interface NodeObject {
   metadata: { name: string; annotations?: Record<string, string> };
-  spec?: { unschedulable?: boolean };
+  spec?: { unschedulable?: boolean; taints?: { key: string }[] };
   status?: { addresses?: { address: string }[]; conditions?: { type: string; status: string; message?: string }[] };
 }
 
@@ -26,7 +29,27 @@ function nodeOf({ metadata, spec, status }: NodeObject): KubeNode {
     reason: condition?.message ?? 'the kubelet has not reported',
     unschedulable: spec?.unschedulable === true,
     cordonedByBaton: metadata.annotations?.[CORDON_MARK] !== undefined,
+    uninitialized: spec?.taints?.some(({ key }) => key === 'node.cloudprovider.kubernetes.io/uninitialized') === true,
   };
+}
+
+interface VolumeObject {
+  metadata: { name: string };
+  spec: {
+    claimRef?: { namespace: string; name: string };
+    nodeAffinity?: { required?: { nodeSelectorTerms: { matchExpressions?: { values?: string[] }[] }[] } };
+  };
+}
+
+function volumeOf({ metadata, spec: { claimRef, nodeAffinity } }: VolumeObject): LocalVolume {
+  const terms = nodeAffinity?.required?.nodeSelectorTerms.flatMap((term) => term.matchExpressions ?? []) ?? [];
+  const claim = claimRef && `${claimRef.namespace}/${claimRef.name}`;
+  return { name: metadata.name, claim, nodes: terms.flatMap(({ values }) => values ?? []) };
+}
+
+interface BudgetObject {
+  metadata: { namespace: string; name: string };
+  status?: { disruptionsAllowed: number };
 }
 
 export function adminKubeconfig(distribution: Distribution, facts: HostFacts): string {
@@ -34,14 +57,14 @@ export function adminKubeconfig(distribution: Distribution, facts: HostFacts): s
 }
 
 /** The Kubernetes API, through the distribution's own kubectl on a server. */
-export class Kubernetes {
+export class Kubectl implements Kubernetes {
   constructor(
     private readonly shell: Shell,
     private readonly distribution: Distribution,
     private readonly facts: HostFacts,
   ) {}
 
-  kubectl(args: readonly string[], seconds = REQUEST_SECONDS): Promise<Reply> {
+  private kubectl(args: readonly string[], seconds = REQUEST_SECONDS): Promise<Reply> {
     const script = sh`${this.facts.binary.path} kubectl --kubeconfig ${adminKubeconfig(this.distribution, this.facts)} \
       --cache-dir ${this.distribution.runDir}/kubectl-cache --request-timeout ${seconds}s ${args}`;
     return this.shell.run({ script, timeoutSeconds: seconds + 60 });
@@ -57,7 +80,7 @@ export class Kubernetes {
     return text === undefined ? undefined : JSON.parse(text);
   }
 
-  async delete(path: string): Promise<void> {
+  private async delete(path: string): Promise<void> {
     await this.unlessMissing(['delete', '--raw', path]);
   }
 
@@ -74,7 +97,6 @@ export class Kubernetes {
     return node && nodeOf(node);
   }
 
-  /** When the kubelet last renewed its lease, by its own clock, in milliseconds. */
   async heartbeat(node: string): Promise<number> {
     const path = `/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/${encodeURIComponent(node)}`;
     return Date.parse((await this.get<{ spec: { renewTime?: string } }>(path))?.spec.renewTime ?? '') || 0;
@@ -85,8 +107,35 @@ export class Kubernetes {
     return this.patch(['node', node], 'merge', { metadata, spec: { unschedulable: cordoned || null } });
   }
 
-  nodePasswordPath(node: string): string {
-    return `/api/v1/namespaces/kube-system/secrets/${encodeURIComponent(node)}.node-password.${this.distribution.program}`;
+  async localVolumes(): Promise<LocalVolume[]> {
+    return (await this.get<{ items: VolumeObject[] }>('/api/v1/persistentvolumes'))?.items.map(volumeOf) ?? [];
+  }
+
+  async exhaustedBudgets(): Promise<string[]> {
+    const budgets = (await this.get<{ items: BudgetObject[] }>('/apis/policy/v1/poddisruptionbudgets'))?.items ?? [];
+    return budgets.flatMap(({ metadata, status }) =>
+      status?.disruptionsAllowed ? [] : `${metadata.namespace}/${metadata.name}`,
+    );
+  }
+
+  async drain(node: string): Promise<string | undefined> {
+    const { status, stderr } = await this.kubectl(['drain', ...DRAIN_FLAGS, '--', node]);
+    if (status === 0) return undefined;
+    const complaints = stderr.toString().trim().split('\n');
+    return complaints.find((line) => line.includes('disruption budget')) ?? complaints.at(-1) ?? '';
+  }
+
+  deleteNode(node: string): Promise<void> {
+    return this.delete(nodePath(node));
+  }
+
+  deleteNodePassword(node: string): Promise<void> {
+    const secret = `${encodeURIComponent(node)}.node-password.${this.distribution.program}`;
+    return this.delete(`/api/v1/namespaces/kube-system/secrets/${secret}`);
+  }
+
+  releaseLocks(names: readonly string[]): Promise<void> {
+    return releaseLocks(this, names);
   }
 
   private async unlessMissing(args: readonly string[]): Promise<string | undefined> {
@@ -97,4 +146,4 @@ export class Kubernetes {
   }
 }
 
-export const nodePath = (name: string) => `/api/v1/nodes/${encodeURIComponent(name)}`;
+const nodePath = (name: string) => `/api/v1/nodes/${encodeURIComponent(name)}`;

@@ -1,4 +1,4 @@
-import type { Kubernetes } from './kubernetes.ts';
+import type { Kubectl } from './kubectl.ts';
 
 const LEADER_ANNOTATION = 'control-plane.alpha.kubernetes.io/leader';
 const SYSTEM = 'namespaces/kube-system';
@@ -22,7 +22,7 @@ const swap = (path: string, before: string, after: string) => [
  * Frees the leader-election locks that a departed server still holds. Left to run out they take up to a minute, in
  * which no pod is scheduled and no Node deleted. Only for a server whose process is proved gone.
  */
-export async function releaseLocks(kubernetes: Kubernetes, names: readonly string[]): Promise<void> {
+export async function releaseLocks(kubernetes: Kubectl, names: readonly string[]): Promise<void> {
   const [leases, configMaps] = await Promise.all([
     kubernetes.get<{ items: Lock[] }>(`/apis/coordination.k8s.io/v1/${SYSTEM}/leases`),
     kubernetes.get<{ items: Lock[] }>(`/api/v1/${SYSTEM}/configmaps`),

@@ -1,15 +1,14 @@
 import { type Script, sh } from '../../connection/script.ts';
 import type { Shell } from '../../connection/shell.ts';
-import { dataPaths, setupPaths } from '../distributions/paths.ts';
+import { dataPaths, setupPaths, stampedFiles, TOOL_LINKS } from '../distributions/paths.ts';
 import type { Distribution } from '../distributions/table.ts';
 import { textSetting } from '../files/config.ts';
 import { caHash } from '../identity.ts';
 import type { DataFacts, HostFacts, HostSettings } from '../model.ts';
-import { existsSection, fileSection, heading, readSections, section } from '../remote/sections.ts';
-import { parseSetup, setupScripts } from './setup.ts';
+import { existsSection, fileSection, heading, readSections, section, wordsOf } from './sections.ts';
+import { parseSetup, setupScripts } from './setup-facts.ts';
 import { identityInWal, WAL_HEAD_BYTES } from './wal.ts';
 
-/** `earlier` spares hashing and running the binary again, which is most of the cost, where it cannot have changed. */
 export async function readHost(
   shell: Shell,
   distribution: Distribution,
@@ -29,6 +28,7 @@ export async function readHost(
 
   const sections = await readSections(shell, [
     ...dataDirs.flatMap(dataScripts),
+    section('unlinked', unlinkedScript(settings.installDir)),
     ...(earlier ? [] : binaryScripts(distribution, path)),
   ]);
   const dataDir =
@@ -37,6 +37,7 @@ export async function readHost(
   return {
     ...setup,
     dataDir,
+    unlinkedTools: wordsOf(sections.get('unlinked')),
     data: parseData(dataDir, sections),
     binary: earlier?.binary ?? {
       path,
@@ -49,11 +50,9 @@ export async function readHost(
 
 const hasTraces = ({ ca, wal, sqlite, tombstone }: DataFacts) => Boolean(ca || wal || sqlite || tombstone);
 
-/** The files whose hashes the unit writes to the stamp at each start, in order. */
-export function stampedFiles(distribution: Distribution, binary: string): string[] {
-  const { unit, config } = setupPaths(distribution);
-  return [binary, unit, config];
-}
+const unlinkedScript = (folder: string) => sh`for name in ${TOOL_LINKS}; do
+  command -v "$name" >/dev/null || [ -L ${folder}/"$name" ] || [ -e ${folder}/"$name" ] || echo "$name"
+done`;
 
 function binaryScripts(distribution: Distribution, binary: string): Script[] {
   return [
@@ -69,14 +68,15 @@ function dataScripts(dataDir: string): Script[] {
   const paths = dataPaths(dataDir);
   return [
     ...(['serverCa', 'agentCa', 'token'] as const).map((name) => fileSection(`${name} ${dataDir}`, paths[name])),
-    ...(['sqlite', 'tombstone', 'kubeletCertificate'] as const).map((name) =>
+    ...(['sqlite', 'tombstone', 'resetFlag', 'kubeletCertificate'] as const).map((name) =>
       existsSection(`${name} ${dataDir}`, paths[name]),
     ),
-    sh`for segment in ${paths.wal}/*.wal; do
-      if [ -f "$segment" ]; then
-        ${heading(`wal ${dataDir}`)}; od -An -v -tx1 -N${WAL_HEAD_BYTES} "$segment" || exit; break
-      fi
-    done`,
+    // Segments are named in order, and any of them says whose it is.
+    sh`for segment in ${paths.wal}/*.wal; do :; done
+    if [ -f "$segment" ]; then
+      ${heading(`wal ${dataDir}`)}; od -An -v -tx1 -N${WAL_HEAD_BYTES} "$segment" || exit
+      ${heading(`written ${dataDir}`)}; stat -c %Y "$segment"
+    fi`,
   ];
 }
 
@@ -86,7 +86,11 @@ function parseData(dataDir: string, sections: Map<string, string>): DataFacts {
   const wal = read('wal');
   return {
     ca: ca && caHash(ca),
-    wal: wal === undefined ? undefined : identityInWal(Buffer.from(wal.replace(/\s/g, ''), 'hex')),
+    wal:
+      wal === undefined
+        ? undefined
+        : { ...identityInWal(Buffer.from(wal.replace(/\s/g, ''), 'hex'), dataDir), writtenAt: Number(read('written')) },
+    reset: read('resetFlag') !== undefined,
     sqlite: read('sqlite') !== undefined,
     tombstone: read('tombstone') !== undefined,
     admitted: read('kubeletCertificate') !== undefined,

@@ -1,0 +1,2 @@
+- name: Reset etcd to this one server, keeping its data
+  k3s_datastore: { state: reset }

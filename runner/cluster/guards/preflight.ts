@@ -1,0 +1,58 @@
+import type { ClusterView, HostView, Refusal } from '../model.ts';
+import { departing, type Intent, needsRestart, type Request, usesEtcd } from '../plan/request.ts';
+import { guardArchitecture, guardVersion } from '../release.ts';
+import { belongs, isServer } from '../view.ts';
+import { configAtStart, guardAgreement, guardFixedSettings, guardKeys, guardSameNode } from './config.ts';
+import {
+  guardAddress,
+  guardCgroups,
+  guardClock,
+  guardDisk,
+  guardFreePorts,
+  guardPaths,
+  guardTools,
+} from './fitness.ts';
+
+type Findings = (Refusal | undefined)[];
+
+/** Everything that would make a start fail, found before the first write and all at once. */
+export function preflight(view: ClusterView, intent: Intent, request: Request): Findings {
+  const { joining, keeping } = intent;
+  const staying = view.hosts.filter((host) => belongs(host) && !departing(intent).includes(host));
+  const rewritten = keeping.filter((host) => needsRestart(host, request));
+  const starting = keeping.filter((host) => rewritten.includes(host) || !host.healthy);
+  const configured = [...joining, ...rewritten];
+  const servers = [...staying.filter((host) => isServer(host) && host.facts), ...joining.filter(isToBeServer)];
+  const configs = new Map(servers.map((host) => [host.name, configAtStart(host, configured.includes(host))]));
+  const converged = request.operation === 'converge' ? keeping : [];
+  return [
+    ...[...servers, ...joining, ...intent.leaving].map(guardTools),
+    ...joining.flatMap((host) => fitnessOf(view, host, [...staying, ...joining], servers[0], request)),
+    ...guardPaths(request.survey.blocked),
+    ...configured.flatMap((host) => guardKeys(view, host, request)),
+    ...(configured.some(isToBeServer) ? guardAgreement(configs) : []),
+    ...starting.map((host) => guardSameNode(host, configAtStart(host, rewritten.includes(host)), request)),
+    ...converged.map((host) => guardFixedSettings(host, request)),
+    ...[...converged, ...joining].map((host) => guardVersion(view, host)),
+  ];
+}
+
+const isToBeServer = ({ wantedRole }: HostView) => wantedRole === 'server';
+
+function fitnessOf(
+  view: ClusterView,
+  host: HostView,
+  nodes: HostView[],
+  server: HostView | undefined,
+  request: Request,
+): Findings {
+  const fitness = request.survey.fitness.get(host.name);
+  return [
+    guardArchitecture(host),
+    guardAddress(view, host, nodes, request),
+    guardClock(host, server),
+    fitness && guardFreePorts(host, fitness, usesEtcd(view, request.settings)),
+    fitness && guardCgroups(view, host, fitness),
+    fitness && guardDisk(host, fitness),
+  ];
+}

@@ -1,0 +1,51 @@
+import { hostname, userInfo } from 'node:os';
+import { orNothing } from '../../../cluster/errors.ts';
+import type { Reach, RunLock } from '../../../cluster/machine.ts';
+import type { ClusterView, Refusal } from '../../../cluster/model.ts';
+import { isServer, namesOf } from '../../../cluster/view.ts';
+import { TaskError } from '../../../source/errors.ts';
+import type { TaskContext } from '../../module.ts';
+
+const HEARTBEAT_MILLISECONDS = 10_000;
+
+/** In name order, so that of two runs the same one wins on every server. */
+const serversToLock = ({ hosts }: ClusterView) =>
+  namesOf(hosts.filter((host) => host.facts && (isServer(host) || host.wantedRole === 'server'))).sort();
+
+const busy = (server: string, holder: string): Refusal => ({
+  cause: `Another run is changing this cluster. It holds the lock on ${server}: ${holder}.`,
+  remedy: 'Wait until it ends. The lock of a run that has died is free within 30 s.',
+});
+
+export async function lockedByAnother(reach: Reach, view: ClusterView): Promise<Refusal | undefined> {
+  const holders = serversToLock(view).map(async (server) => {
+    const holder = await orNothing(reach(server).lockHolder());
+    return holder === undefined ? undefined : busy(server, holder);
+  });
+  return (await Promise.all(holders)).find(Boolean);
+}
+
+/** One run at a time. The locks are held until the play's batch ends, and losing one stops the run. */
+export async function guardLock(reach: Reach, view: ClusterView, task: TaskContext): Promise<Refusal | undefined> {
+  const { playbook } = task.play.invocation;
+  const owner = `${userInfo().username}@${hostname()}, process ${process.pid}, ${playbook}, since ${new Date().toISOString()}`;
+  const locks = new Map<string, RunLock>();
+  const renew = async ([server, lock]: [string, RunLock]) => {
+    if ((await orNothing(lock.renew())) || !locks.has(server)) return;
+    const remedy = 'Run the same command again to finish.';
+    task.play.stop(new TaskError(`The run lock on ${server} was lost, so the run has stopped.`, { remedy }));
+  };
+  const heartbeat = setInterval(() => [...locks].forEach(renew), HEARTBEAT_MILLISECONDS);
+  task.play.atEnd(async () => {
+    clearInterval(heartbeat);
+    const held = [...locks.values()];
+    locks.clear();
+    await Promise.all(held.map((lock) => orNothing(lock.release())));
+  });
+  for (const server of serversToLock(view)) {
+    const lock = await reach(server).lock(owner.replace(/\s+/g, ' '));
+    if ('heldBy' in lock) return busy(server, lock.heldBy);
+    locks.set(server, lock);
+  }
+  return undefined;
+}

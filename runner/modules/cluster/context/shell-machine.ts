@@ -1,0 +1,78 @@
+import type { Distribution } from '../../../cluster/distributions/table.ts';
+import type { Machine } from '../../../cluster/machine.ts';
+import { resetEtcd, saveSnapshot, setEtcdAside } from '../../../cluster/remote/datastore.ts';
+import { caAt } from '../../../cluster/remote/endpoints.ts';
+import { eraseData, eraseInstallation } from '../../../cluster/remote/erase.ts';
+import { CurlEtcd } from '../../../cluster/remote/etcd.ts';
+import { readHost } from '../../../cluster/remote/facts.ts';
+import { readFitness, tryPorts } from '../../../cluster/remote/fitness.ts';
+import { adminKubeconfig, Kubectl } from '../../../cluster/remote/kubectl.ts';
+import { mustRun } from '../../../cluster/remote/run.ts';
+import { lockHolder, takeLock } from '../../../cluster/remote/run-lock.ts';
+import { readLog, readService, systemctl } from '../../../cluster/remote/service.ts';
+import { endPods, readMountPoints, removePodNetwork, unmountPods } from '../../../cluster/remote/teardown.ts';
+import { type Script, sh } from '../../../connection/script.ts';
+import { textContent } from '../../files/content.ts';
+import { probeFile, writeSteps } from '../../files/write.ts';
+import type { PlayContext } from '../../module.ts';
+
+/** A host by its root shell, whatever `become` says. No command outlasts `timeoutSeconds` by much. */
+export function shellMachine(
+  play: PlayContext,
+  host: string,
+  distribution: Distribution,
+  timeoutSeconds: number,
+): Machine {
+  const shell = play.rootShell(host);
+  // A stop may take systemd's own 90 s, however short the user's deadline.
+  const deadline = timeoutSeconds + 120;
+  const run = async (what: string, script: Script) =>
+    void (await mustRun(shell, what, { script, timeoutSeconds: deadline }));
+  return {
+    facts: (settings, earlier) => readHost(shell, distribution, settings, earlier),
+    fitness: (dataDir) => readFitness(shell, dataDir),
+    tryPorts: (endpoints) => tryPorts(shell, endpoints),
+    service: () => readService(shell, distribution),
+    log: (since) => readLog(shell, distribution, since),
+    caAt: (url) => caAt(shell, url),
+    kubeconfig: (facts) =>
+      mustRun(shell, `read the kubeconfig on ${host}`, {
+        script: sh`cat ${adminKubeconfig(distribution, facts)}`,
+        timeoutSeconds,
+      }),
+    etcd: ({ dataDir }, endpoint) => new CurlEtcd(shell, dataDir, systemctl(distribution, 'stop'), endpoint),
+    kubernetes: (facts) => new Kubectl(shell, distribution, facts),
+
+    lockHolder: () => lockHolder(shell),
+    lock: (owner) => takeLock(play.rootShell(host, 'lock'), owner),
+
+    async writeFile(path, text, mode) {
+      const file = await probeFile(shell, path, { diff: false });
+      for (const step of writeSteps(file, textContent(text), { mode, parents: { mode: '0755' } })) {
+        await mustRun(shell, step.summary, { ...step, timeoutSeconds: deadline });
+      }
+      // After a power cut, a server must not start with half of its config.
+      await run(
+        `flush ${path}`,
+        path.endsWith('.service') ? sh`sync ${path} && systemctl daemon-reload` : sh`sync ${path}`,
+      );
+    },
+    linkTools: (folder, names) =>
+      run(
+        'make the links',
+        sh`mkdir -p ${folder} && for name in ${names}; do ln -sf ${distribution.program} ${folder}/"$name" || exit; done`,
+      ),
+    systemctl: (verb) => run(`${verb} ${distribution.program}`, systemctl(distribution, verb)),
+    saveSnapshot: (facts, name) => run(`save a snapshot on ${host}`, saveSnapshot(distribution, facts, name)),
+    setEtcdAside: (facts, how) => run("set etcd's data aside", setEtcdAside(facts, how)),
+    resetEtcd: (facts) => run('reset etcd', resetEtcd(distribution, facts, timeoutSeconds)),
+    endPods: (patience) => endPods(shell, distribution, patience),
+    async removePodNetwork() {
+      await unmountPods(shell, distribution);
+      await removePodNetwork(shell);
+    },
+    eraseData: async (facts, purge) =>
+      run('delete the data', eraseData(distribution, facts, await readMountPoints(shell), purge)),
+    eraseInstallation: ({ binary }) => run('delete the installation', eraseInstallation(distribution, binary.path)),
+  };
+}
