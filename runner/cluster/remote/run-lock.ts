@@ -36,7 +36,7 @@ export async function takeLock(shell: Shell, owner: string): Promise<RunLock | {
       naps=0
       while [ "$naps" -lt ${NAPS_UNTIL_STALE} ] && kill -0 $$; do
         if [ -s ${HEARTBEAT} ]; then : >${HEARTBEAT}; naps=0; else naps=$((naps + 1)); fi
-        sleep 1 9>&-
+        (exec sleep 1 9>&-)
       done
     ) </dev/null >/dev/null 2>&1 &
     echo $!`;
