@@ -4,6 +4,8 @@ const MINUTE = 60_000;
 
 export default defineConfig({
   test: {
+    // Lab tests mostly wait for clusters to start.
+    maxWorkers: 3,
     projects: [
       { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: MINUTE } },
       { test: { name: 'lab', include: ['test/lab/**/*.test.ts'], testTimeout: 8 * MINUTE, hookTimeout: 8 * MINUTE } },

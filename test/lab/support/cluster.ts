@@ -106,10 +106,14 @@ export class TestCluster {
   }
 
   async type(args: string[], options = {}) {
+    await this.writeInventory();
+    return baton(this.lab, args, { echo: process.env.BATON_LAB_ECHO === '1', ...options });
+  }
+
+  async writeInventory() {
     const hosts = Object.entries(this.hosts).map(([name, vars]) => [name, { ...this.lab.hostVars(name), ...vars }]);
     const inventory = { all: { children: { [this.group]: { hosts: Object.fromEntries(hosts), vars: this.vars } } } };
     await writeFile(join(this.lab.dir, 'inventory.yml'), stringify(inventory));
-    return baton(this.lab, args, { echo: process.env.BATON_LAB_ECHO === '1', ...options });
   }
 
   sh(name: string, script: string, options = {}) {
