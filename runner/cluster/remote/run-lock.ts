@@ -33,10 +33,11 @@ export async function takeLock(shell: Shell, owner: string): Promise<RunLock | {
     done
     printf '%s\n' ${owner} >${LOCK}
     (
+      trap 'kill $!; exit' TERM
       naps=0
       while [ "$naps" -lt ${NAPS_UNTIL_STALE} ] && kill -0 $$; do
         if [ -s ${HEARTBEAT} ]; then : >${HEARTBEAT}; naps=0; else naps=$((naps + 1)); fi
-        (exec sleep 1 9>&-)
+        sleep 1 9>&- & wait
       done
     ) </dev/null >/dev/null 2>&1 &
     echo $!`;
@@ -50,6 +51,6 @@ export async function takeLock(shell: Shell, owner: string): Promise<RunLock | {
     (await shell.run({ script: sh`${stillOurs} && ${command}`, timeoutSeconds })).status === 0;
   return {
     renew: () => whileOurs(sh`echo >${HEARTBEAT}`),
-    release: async () => void (await whileOurs(sh`: >${LOCK} && kill -9 ${said}`)),
+    release: async () => void (await whileOurs(sh`: >${LOCK} && kill ${said}`)),
   };
 }
