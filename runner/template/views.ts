@@ -15,9 +15,16 @@ export function view(raw: Raw, render: Render): Value {
   return Array.isArray(raw) ? viewList(raw, render) : new DictView(raw, render);
 }
 
+/** Below this length, a copy costs less than putting it off. */
+const LONG_LIST = 200;
+
 function viewList(raw: Raw[], render: Render): Value[] {
-  const list = raw.map((item) => (item instanceof Template ? null : view(item, render)));
+  return raw.length < LONG_LIST ? fill([], raw, render) : filledOnUse(raw, render);
+}
+
+function fill(list: Value[], raw: Raw[], render: Render): Value[] {
   raw.forEach((item, index) => {
+    list.push(item instanceof Template ? null : view(item, render));
     if (!(item instanceof Template)) return;
     const settle = (value: Value) => {
       Object.defineProperty(list, index, { value, writable: true });
@@ -26,6 +33,30 @@ function viewList(raw: Raw[], render: Render): Value[] {
     Object.defineProperty(list, index, { get: () => settle(render(item)), set: settle });
   });
   return list;
+}
+
+/** Its length and single scalars are read without a copy, or `groups.all[0]` on every host would be quadratic. */
+function filledOnUse(raw: Raw[], render: Render): Value[] {
+  const list: Value[] = [];
+  let filled: Value[] | undefined;
+  const own = () => (filled ??= fill(list, raw, render));
+  const at = (index: number) => {
+    const item = raw.at(index);
+    return !filled && (item === undefined || isScalar(item)) ? item : own().at(index);
+  };
+  return new Proxy(list, {
+    get(_, key) {
+      if (key === 'length') return (filled ?? raw).length;
+      if (key === 'at') return at;
+      const found = Reflect.get(own(), key);
+      // Methods run on the list itself, at full speed.
+      return typeof found === 'function' && key !== 'constructor' ? found.bind(list) : found;
+    },
+    set: (_, key, value) => Reflect.set(own(), key, value),
+    has: (_, key) => Reflect.has(own(), key),
+    ownKeys: () => Reflect.ownKeys(own()),
+    getOwnPropertyDescriptor: (_, key) => Reflect.getOwnPropertyDescriptor(own(), key),
+  });
 }
 
 export class DictView extends LazyDict {
