@@ -44,7 +44,8 @@ async function runLoop(whole: Turn, loop: Loop, act: Act): Promise<HostResult> {
   const { task, place } = whole;
   let turns: Turn[];
   try {
-    turns = itemsOf(loop, whole.scope).map((item) => ({ ...whole, item, scope: withVariables(item, whole.scope) }));
+    const items = itemsOf(loop, whole.scope, 'action' in task ? task.action : undefined);
+    turns = items.map((item) => ({ ...whole, item, scope: withVariables(item, whole.scope) }));
   } catch (error) {
     return single(guarded(error, whole));
   }

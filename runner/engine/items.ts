@@ -3,7 +3,7 @@ import { lookupOf, TERMS } from '../playbook/loop.ts';
 import type { Loop } from '../playbook/tree.ts';
 import { InputError } from '../source/errors.ts';
 import { type Dict, LazyDict, type Raw, type Value } from '../source/value.ts';
-import { resolve, UndefinedError } from '../template/index.ts';
+import { resolve, SUBFOLDER, UndefinedError } from '../template/index.ts';
 import type { Scope } from '../template/scope.ts';
 import { withVariables } from './scope.ts';
 
@@ -18,9 +18,16 @@ function entriesOf(value: Value, { position }: Loop): Value[] {
   );
 }
 
-function valuesOf(loop: Loop, scope: Scope): Value {
+/** Where `with_first_found` looks first: in the folder from which the task's own action takes its files. */
+const subfolderFor = (action = '') =>
+  action.includes('template') ? 'templates' : action.includes('var') ? 'vars' : 'files';
+
+function valuesOf(loop: Loop, scope: Scope, action: string | undefined): Value {
+  const lookUp = (terms: Raw[]) => {
+    const given = new Map<string, Raw>().set(TERMS, terms).set(SUBFOLDER, subfolderFor(action));
+    return resolve(lookupOf(loop), withVariables(given, scope));
+  };
   // Ansible lets first_found pass over names that hold an undefined variable, and roles rely on it.
-  const lookUp = (terms: Raw[]) => resolve(lookupOf(loop), withVariables(new Map([[TERMS, terms]]), scope));
   if (loop.keyword === 'with_first_found')
     return lookUp(oneOrMany(loop.source).flatMap((term) => defined(term, scope)));
   const source = resolve(loop.source, scope);
@@ -52,9 +59,9 @@ function defined(term: Raw, scope: Scope): Raw[] {
 }
 
 /** The variables of each round of a loop. */
-export function itemsOf(loop: Loop, scope: Scope): Dict[] {
+export function itemsOf(loop: Loop, scope: Scope, action: string | undefined): Dict[] {
   const { position, variable, indexVariable } = loop;
-  const values = valuesOf(loop, scope);
+  const values = valuesOf(loop, scope, action);
   if (!Array.isArray(values)) {
     const remedy = 'Give it a list. A mapping becomes one with "| dict2items".';
     throw new InputError(`"${loop.keyword}" did not get a list.`, { position, remedy });

@@ -10,6 +10,7 @@ import type { Expression } from './syntax/ast.ts';
 import { parseExpression, parseInline } from './syntax/parse.ts';
 import { finalize } from './views.ts';
 
+export { SUBFOLDER } from './builtins/lookups.ts';
 export { UndefinedError, UnsupportedError } from './errors.ts';
 export { toText } from './python/text.ts';
 export { isTruthy, toBoolean } from './python/values.ts';

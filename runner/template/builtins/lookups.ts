@@ -44,6 +44,9 @@ function combinations(files: Value | undefined, folders: Value | undefined): str
   return prefixes.flatMap((folder) => suffixes.map((file) => (isAbsolute(file) ? file : join(folder, file))));
 }
 
+/** The variable through which a loop tells `first_found` to look in another subfolder than `files`. */
+export const SUBFOLDER = '_baton_subfolder';
+
 const firstFound = define(
   {
     terms: rest,
@@ -56,7 +59,8 @@ const firstFound = define(
     const wanted = searches.flatMap((term) =>
       isMapping(term) ? combinations(term.get('files'), term.get('paths') ?? paths) : combinations(term, paths),
     );
-    const found = wanted.flatMap((name) => candidates(name, 'files', context)).find(existsSync);
+    const subfolder = toText(context.lookup(SUBFOLDER) ?? 'files');
+    const found = wanted.flatMap((name) => candidates(name, subfolder, context)).find(existsSync);
     if (found !== undefined) return [found];
     if (skip || searches.some((term) => isMapping(term) && isTruthy(term.get('skip') ?? false))) return [];
     return fail(`None of these files was found: ${wanted.join(', ')}.`, 'Create one of them, or set skip: true.');

@@ -19,6 +19,17 @@ test.each([
 });
 
 test.each([
+  ['include_vars: "{{ item }}"', 'vars'],
+  ['template: { src: "{{ item }}", dest: "{{ playbook_dir }}/out" }', 'templates'],
+  ['copy: { src: "{{ item }}", dest: "{{ playbook_dir }}/out" }', 'files'],
+])('with_first_found on %s looks in %s/', async (action, folder) => {
+  const files = { 'vars/x.yml': 'a: 1', 'templates/x.yml': 'a: 1', 'files/x.yml': 'a: 1' };
+  const tasks = `- { ${action}, with_first_found: [no.yml, x.yml], register: r }
+- debug: "msg={{ r.results[0].item | dirname | basename }}"`;
+  expect(await onA(tasks, files)).toMatchObject({ said: `a:${folder}`, code: 0 });
+});
+
+test.each([
   ['loop: "{{ 1 }}"', '"loop" did not get a list.'],
   ['with_dict: [1]', 'with_dict needs a mapping.'],
   ['loop: "{{ nothing }}", when: item > 1', 'nothing'],
