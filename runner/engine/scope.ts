@@ -1,8 +1,9 @@
 import { asLayer, type Layer, layered } from '../playbook/layers.ts';
 import { MissingError } from '../playbook/site.ts';
-import { findVarsFile, loadVarsFile } from '../playbook/vars-file.ts';
+import { findVarsFile } from '../playbook/vars-file.ts';
 import { InputError, type Position } from '../source/errors.ts';
 import { type Dict, LazyDict, type Raw, type RawDict } from '../source/value.ts';
+import { loadVariables } from '../source/yaml.ts';
 import { hostVariables, resolve, toText, UndefinedError } from '../template/index.ts';
 import type { Scope } from '../template/scope.ts';
 import { hostMagic, loginDefaults, runVariables, taskMagic } from './magic.ts';
@@ -97,7 +98,7 @@ function loadNamed(names: Raw[], place: Place, host: string, earlier: RawDict[])
   const { folder, position } = place.batch.target.play;
   const scope = layered(ladder(place, host, position, earlier));
   const paths = names.map((name) => toText(resolve(name, scope)));
-  return loadVarsFile(findVarsFile(paths, folder, position));
+  return loadVariables(findVarsFile(paths, folder, position));
 }
 
 /** What a host sees at this place. */

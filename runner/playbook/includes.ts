@@ -3,6 +3,7 @@ import { InputError, type Position } from '../source/errors.ts';
 import { markOrigin } from '../source/positions.ts';
 import { validate } from '../source/schema.ts';
 import type { Raw, Value } from '../source/value.ts';
+import { loadVariables } from '../source/yaml.ts';
 import { resolve, UndefinedError } from '../template/index.ts';
 import type { Scope } from '../template/scope.ts';
 import { resolveArguments, withoutOptions } from './arguments.ts';
@@ -15,7 +16,6 @@ import { expandHome, findFile, kindOf, missingFile, searchPath } from './search.
 import { excuse, importing, MissingError, type Site } from './site.ts';
 import { loadTasks } from './tasks.ts';
 import type { Arguments, Include, Keywords, Node, Target } from './tree.ts';
-import { loadVarsFile } from './vars-file.ts';
 
 /** Imports are read before any host is known, so their names see only the variables written around them. */
 function early<T>(site: Site, evaluate: (scope: Scope) => T): T {
@@ -120,7 +120,7 @@ export function checkIncludedVars(args: Arguments, site: Site, position: Positio
   if (typeof name !== 'string') return;
   const folders = searchPath(site.role ? [site.role] : [], position, site.play.folder);
   try {
-    checkVariables(loadVarsFile(findFile(folders, 'vars', name, position)), site);
+    checkVariables(loadVariables(findFile(folders, 'vars', name, position)), site);
   } catch (error) {
     if (!(error instanceof MissingError)) throw error;
     site.play.say('warning', `${error.message} The task fails unless it is there by then.`, position);

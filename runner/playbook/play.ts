@@ -2,6 +2,7 @@ import { InputError, type Position } from '../source/errors.ts';
 import { markOrigin } from '../source/positions.ts';
 import { didYouMean } from '../source/suggest.ts';
 import { type Raw, type RawDict, Template } from '../source/value.ts';
+import { loadVariables } from '../source/yaml.ts';
 import { checkSyntax, toBoolean, UnsupportedError } from '../template/index.ts';
 import { at, holdsTemplate, listAt, oneOrMany, textAt, written } from './fields.ts';
 import { checkKeys, checkVariables, readKeywords, SHARED_KEYWORDS } from './keywords.ts';
@@ -9,7 +10,7 @@ import { readRoleEntries } from './roles.ts';
 import { excuse, MissingError, type PlayLoading, type Site } from './site.ts';
 import { readTask, readTasks } from './tasks.ts';
 import type { Keywords, Play, Task } from './tree.ts';
-import { findVarsFile, loadVarsFile } from './vars-file.ts';
+import { findVarsFile } from './vars-file.ts';
 
 const PLAY_KEYWORDS = [
   ...SHARED_KEYWORDS.filter((key) => !['when', 'notify', 'delegate_to', 'delegate_facts'].includes(key)),
@@ -23,7 +24,7 @@ function readVarsFiles(dict: RawDict, site: Site): Play['varsFiles'] {
     checkSyntax(names);
     if (holdsTemplate(names)) return names;
     const path = findVarsFile(names.map(written), site.play.folder, at(dict, 'vars_files'));
-    return checkVariables(loadVarsFile(path), site);
+    return checkVariables(loadVariables(path), site);
   });
   return files.reverse();
 }

@@ -3,6 +3,7 @@ import { InputError, type Position } from '../source/errors.ts';
 import { markOrigin } from '../source/positions.ts';
 import { validate } from '../source/schema.ts';
 import { type Raw, type RawDict, toJson } from '../source/value.ts';
+import { loadVariables } from '../source/yaml.ts';
 import { toText } from '../template/index.ts';
 import { at, listAt } from './fields.ts';
 import { findRole } from './find-role.ts';
@@ -12,7 +13,6 @@ import { kindOf, missingFile, namesIn } from './search.ts';
 import { importing, type Site } from './site.ts';
 import { loadTasks } from './tasks.ts';
 import type { Keywords, Role, RoleFolder, RoleUse, Target } from './tree.ts';
-import { loadVarsFile } from './vars-file.ts';
 
 const EXTENSIONS = ['.yml', '.yaml', '.json', ''];
 const ENTRY_KEYWORDS = [...SHARED_KEYWORDS, 'role'];
@@ -26,16 +26,16 @@ function findPart(role: RoleFolder, part: string, name: string | undefined, posi
 }
 
 /** Highest precedence first: of a folder's files, the last by name wins. */
-function loadVariables(path: string | undefined, site: Site): RawDict[] {
+function variablesAt(path: string | undefined, site: Site): RawDict[] {
   if (path === undefined) return [];
-  if (kindOf(path) === 'file') return [checkVariables(loadVarsFile(path), site)];
+  if (kindOf(path) === 'file') return [checkVariables(loadVariables(path), site)];
   const names = namesIn(path).filter((name) => /^[^.]+$|^[^.].*\.(?:ya?ml|json)$/.test(name) && !name.endsWith('~'));
-  return names.reverse().flatMap((name) => loadVariables(join(path, name), site));
+  return names.reverse().flatMap((name) => variablesAt(join(path, name), site));
 }
 
 function loadMeta(role: RoleFolder, site: Site, position: Position): RawDict {
   const path = findPart(role, 'meta', undefined, position);
-  const meta = path ? loadVarsFile(path) : new Map();
+  const meta = path ? loadVariables(path) : new Map();
   validate('role-meta', meta);
   if (meta.has('argument_specs') || kindOf(join(role.path, 'meta', 'argument_specs.yml'))) {
     site.play.say('warning', `Baton does not check the argument_specs of the role ${role.name}.`, position);
@@ -45,8 +45,8 @@ function loadMeta(role: RoleFolder, site: Site, position: Position): RawDict {
 
 export async function loadRole(folder: RoleFolder, target: Target, outer: Site, position: Position): Promise<Role> {
   const find = (part: string, name: string | undefined) => findPart(folder, part, name, position);
-  const defaults = loadVariables(find('defaults', target.defaults_from), outer);
-  const vars = loadVariables(find('vars', target.vars_from), outer);
+  const defaults = variablesAt(find('defaults', target.defaults_from), outer);
+  const vars = variablesAt(find('vars', target.vars_from), outer);
   const tasks = find('tasks', target.tasks_from);
   const handlers = find('handlers', target.handlers_from);
   const meta = loadMeta(folder, outer, position);
