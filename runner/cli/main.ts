@@ -5,6 +5,7 @@ import { ExitCode } from '../engine/options.ts';
 import { messageLines } from '../report/messages.ts';
 import { describeFailure } from './failure.ts';
 import { addRunCommand } from './run.ts';
+import { addStatusCommand } from './status.ts';
 
 // A reader that leaves, as `| head` does, must not stop a run between two steps.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
@@ -12,9 +13,13 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 const program = new Command('baton')
   .description(manifest.description)
   .version(manifest.version)
-  .addHelpText('after', '\nExample:\n  baton run playbooks/site.yml -i inventory.yml\n\nSee also: baton run --help')
+  .addHelpText(
+    'after',
+    '\nExample:\n  baton run playbooks/site.yml -i inventory.yml\n\nSee also: baton run --help, baton status --help',
+  )
   .exitOverride();
 addRunCommand(program);
+addStatusCommand(program);
 
 try {
   await program.parseAsync();

@@ -11,7 +11,7 @@ const root = protobuf.Root.fromJSON({
     Id: { fields: { id: id(1) } },
     Key: { fields: { key: text(1) } },
     Lifetime: { fields: { seconds: { type: 'int64', id: 1 } } },
-    Status: { fields: { leader: id(4), index: id(5) } },
+    Status: { fields: { version: text(2), leader: id(4), index: id(5), errors: repeated('string', 8) } },
     Member: {
       fields: {
         id: id(1),
@@ -32,7 +32,7 @@ export interface Messages {
   Id: { id: string };
   Key: { key: string };
   Lifetime: { seconds: number };
-  Status: { leader: string; index: string };
+  Status: { version: string; leader: string; index: string; errors: string[] };
   Members: { members: { id: string; name: string; peerUrls: string[]; clientUrls: string[]; learner: boolean }[] };
   WalRecord: { metadata: { memberId: string; clusterId: string } | null };
 }

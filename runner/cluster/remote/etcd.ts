@@ -6,7 +6,7 @@ import { dataPaths } from '../distributions/paths.ts';
 import { EtcdRefusal } from '../errors.ts';
 import type { Etcd, EtcdStatus } from '../machine.ts';
 import type { Member } from '../model.ts';
-import { decode, encode } from './etcd-messages.ts';
+import { decode, encode, type Messages } from './etcd-messages.ts';
 
 const OWN_MEMBER = 'https://127.0.0.1:2379';
 const FRAME_HEADER = 5;
@@ -22,11 +22,12 @@ export class CurlEtcd implements Etcd {
     private readonly endpoint = OWN_MEMBER,
   ) {}
 
+  async details(): Promise<Messages['Status']> {
+    return decode('Status', await this.call('Maintenance/Status', encode('Empty', {}), READ_SECONDS));
+  }
+
   async status(): Promise<EtcdStatus> {
-    const { leader, index } = decode(
-      'Status',
-      await this.call('Maintenance/Status', encode('Empty', {}), READ_SECONDS),
-    );
+    const { leader, index } = await this.details();
     return { leaderId: leader === '0' ? undefined : leader, index: Number(index) };
   }
 

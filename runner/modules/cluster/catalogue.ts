@@ -10,5 +10,6 @@ export const clusterModules: Record<string, () => Promise<Module>> = {
   k3s_plan: async () => (await import('./plan.ts')).k3sPlan,
   k3s_service: async () => (await import('./service.ts')).k3sService,
   k3s_snapshot: async () => (await import('./snapshot.ts')).k3sSnapshot,
+  k3s_status: async () => (await import('./status.ts')).k3sStatus,
   k3s_wipe: async () => (await import('./wipe.ts')).k3sWipe,
 };
