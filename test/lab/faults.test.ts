@@ -45,16 +45,22 @@ test('an empty token is never used to join', async () => {
 });
 
 test('a second server that cannot get its etcd going fails in time, says why, and leaves no learner', async () => {
-  // A dropped port is found by preflight. A rejected one looks the same as one on which nothing listens yet.
   await withRule('b', 'INPUT -p tcp --dport 2380 -j DROP', () =>
     expectRefusal(cluster, JOIN_B, /a cannot reach b .* port 2380/),
   );
   await withRule('a', 'INPUT -p tcp --dport 2380 -j REJECT', () =>
     expectRefusal(cluster, JOIN_B, /b cannot reach a .* port 2380/),
   );
-  const failed = await withRule('b', 'INPUT -p tcp --dport 2380 -j REJECT', () =>
-    cluster.run(`${JOIN_B} -e k3s_timeout=30`),
-  );
+  // The port closes once preflight has passed.
+  const rules = ['INPUT', 'OUTPUT'].map((chain) => `${chain} -p tcp --dport 2380 -j DROP`);
+  const setRules = (how) => cluster.sh('b', rules.map((rule) => `iptables -w ${how} ${rule}`).join(' && '));
+  let closing;
+  const watch = (output) => {
+    if (output.includes('After:')) closing ??= setRules('-I');
+  };
+  const failed = await cluster.run(`${JOIN_B} -e k3s_timeout=30`, { watch });
+  await closing;
+  await setRules('-D');
 
   expect(expectStatus(failed, 2).output).toMatch(/2380.*b has been stopped and its etcd learner removed/s);
   expect(await cluster.members('a')).toEqual(['a']);
@@ -130,7 +136,9 @@ test('an etcd removal that gets no answer ends in time, says where it stuck, and
     await withRule('b', rule, () => cluster.run(`playbooks/shrink.yml --limit b ${IMPATIENT}`)),
     2,
   );
-  expect(output).toMatch(/etcd did not answer Cluster\/MemberRemove.*2379.*Nothing was wiped/s);
+  expect(output).toMatch(
+    /etcd at \S+:2379 did not answer Cluster\/MemberRemove.*Connection timed out.*Nothing was wiped/s,
+  );
   expectStatus(await cluster.run(SITE), 0);
   await expectCluster(['a', 'b', 'c']);
 });

@@ -72,13 +72,13 @@ export class CurlEtcd implements Etcd {
       timeoutSeconds: seconds + 60,
     });
     if (reply.status === 0) return reply.stdout.subarray(FRAME_HEADER);
-    throw etcdFailure(method, reply.stderr.toString());
+    throw etcdFailure(this.endpoint, method, reply.stderr.toString());
   }
 }
 
-function etcdFailure(method: string, stderr: string): TaskError {
+function etcdFailure(endpoint: string, method: string, stderr: string): TaskError {
   const said = /^grpc-message: (.*?)\r?$/m.exec(stderr)?.[1];
-  if (said === undefined) return new TaskError(`etcd did not answer ${method}: ${stderr.trim()}`);
+  if (said === undefined) return new TaskError(`etcd at ${endpoint} did not answer ${method}: ${stderr.trim()}`);
   const Failure = /timed out|deadline|stopped|leader changed/.test(said) ? TaskError : EtcdRefusal;
   return new Failure(`etcd answered ${method} with "${said}".`);
 }

@@ -80,12 +80,13 @@ export async function withoutRestartOf<T>(cluster: TestCluster, names: string[],
   return result;
 }
 
+/** The lock of a run that was just killed may still be in its last `sleep 1`. */
 export async function expectNothingRunning(cluster: TestCluster, name: string) {
   const { program, dataDir } = cluster;
   const leftovers = await cluster.sh(
     name,
     `systemctl list-unit-files --no-legend '${program}*'; systemctl list-units --all --no-legend '${program}*'
-    ps -e -o stat=,args= | grep -v '^Z' | grep -E '${program}|containerd|kube|etcd|sleep' | grep -v -e 'ps -e' -e grep
+    ps -e -o stat=,args= | grep -v '^Z' | grep -E '${program}|containerd|kube|etcd|sleep' | grep -v -e 'ps -e' -e grep -e 'sleep 1$'
     cut -d' ' -f5 /proc/1/mountinfo | grep -E '${program}|kubelet|cni-' | grep -v /opt/stand-in
     ip -o link | grep -E 'cni|flannel|veth'; ip netns list
     iptables-save | grep -E 'KUBE-|CNI-'
