@@ -65,6 +65,9 @@ describe.skipIf(k3s.kind !== 'stand-in')('the stand-in for k3s', () => {
     lab = await startHosts(['one', 'two', 'worker'], { kubernetes: true });
     ({ one, two, worker } = lab.hosts);
     await Promise.all([one, two, worker].map((host) => host.put(k3s.binary, '/usr/local/bin/k3s')));
+    await one.sh(`mkdir -p ${SERVER_DIR}/manifests && cat >${SERVER_DIR}/manifests/greeting.yaml`, {
+      stdin: '{ "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "greeting" } }',
+    });
     await start(one, 'server', { 'cluster-init': true, token });
     await Promise.all([
       start(two, 'server', { server: url(one), token }),
@@ -101,13 +104,21 @@ describe.skipIf(k3s.kind !== 'stand-in')('the stand-in for k3s', () => {
       says: 'hash does not match',
     },
     { when: 'it has no token', flags: '--cluster-init', says: 'K3S_TOKEN is required to join a cluster' },
-    { when: 'it names itself', flags: `-t ${token} --cluster-init -s https://127.0.0.1:6443`, says: 'get CA certs' },
+    {
+      when: 'it names itself',
+      flags: `-t ${token} --cluster-init --server https://127.0.0.1:6443`,
+      says: 'get CA certs',
+    },
     { when: 'a setting differs', flags: `-t ${token} --cluster-domain x`, says: 'mismatched: cluster-domain' },
     { when: 'its name is taken', flags: `-t ${token} --node-name two`, says: 'duplicate node name found' },
     { when: 'it is told to reset', flags: '--cluster-reset', says: 'while server URL is set' },
   ])('a new server exits when $when', async ({ flags, says }) => {
     const result = await tryServer(`--server ${url(one)} ${flags}`);
     expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining(says) });
+  });
+
+  test('a manifest is applied', async () => {
+    await eventually(() => succeeds(one, 'k3s kubectl get configmap greeting')).toBe(true);
   });
 
   test('a snapshot is saved under its full name and listed', async () => {
@@ -159,5 +170,21 @@ describe.skipIf(k3s.kind !== 'stand-in')('the stand-in for k3s', () => {
     expect(rival.names).toEqual([await memberName(two)]);
     expect(rival.clusterId).not.toBe(clusterId);
     expect(await two.sh(`cat ${SERVER_DIR}/token`)).toBe(await one.sh(`cat ${SERVER_DIR}/token`));
+  });
+
+  test('a reset runs once, and only with `server` overridden', async () => {
+    await two.sh('systemctl stop k3s');
+    expect(await output(two, 'systemctl show --value -p ActiveState k3s')).toBe('failed');
+    const reset = (flags) => two.exec(`timeout 60 k3s server --cluster-reset ${flags}`);
+    expect(await reset('')).toMatchObject({ status: 1, stderr: expect.stringContaining('server URL is set') });
+    expect(await reset('--server=')).toMatchObject({ status: 0, stderr: expect.stringContaining('has been reset') });
+    expect(await reset('--server=')).toMatchObject({ status: 1, stderr: expect.stringContaining('previously reset') });
+  });
+
+  test("a restore into an empty folder brings back the snapshot's CA", async () => {
+    const snapshot = `$(echo ${SERVER_DIR}/db/snapshots/before-*)`;
+    const restore = `timeout 60 k3s server --data-dir /restored --cluster-reset --cluster-reset-restore-path ${snapshot}`;
+    await one.sh(restore);
+    expect(await one.sh('cat /restored/server/token')).toBe(await one.sh(`cat ${SERVER_DIR}/token`));
   });
 });

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { runAgent } from './agent/run.ts';
 import { readSettings } from './config/settings.ts';
 import { runSnapshotCommand } from './etcd/snapshot-command.ts';
+import { runCertificateCommand } from './server/certificate-command.ts';
 import { runServer } from './server/run.ts';
 import { fatal, shutDown } from './system/children.ts';
 import { log, unsupported } from './system/log.ts';
@@ -10,11 +11,13 @@ const SERVICES = { server: runServer, agent: runAgent };
 
 async function main([command, ...args]) {
   if (command === 'etcd-snapshot') return runSnapshotCommand(args);
+  if (command === 'certificate') return runCertificateCommand(args);
   if (!Object.hasOwn(SERVICES, command)) throw unsupported(`the command "${command ?? 'help'}"`);
 
   process.title = `${process.argv[1]} ${command}`;
   writeFileSync('/proc/self/comm', `k3s-${command}`);
-  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => shutDown(0));
+  // Being told to stop is an error too, so `systemctl stop` leaves the unit failed.
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => shutDown(1));
   await SERVICES[command](readSettings(command, args, process.env, log.warning));
 }
 

@@ -1,3 +1,4 @@
+import { isUninitialized, UNINITIALIZED } from '../server/cloud-controller.ts';
 import { embed, extraFlags, toFlags } from '../system/children.ts';
 import { write } from '../system/files.ts';
 import { kubeconfig, kubernetesClient } from '../system/kubernetes.ts';
@@ -30,7 +31,19 @@ const maskSecrets = (args) =>
     /^--(.*token|.*-key|datastore-endpoint)$/.test(args[index - 1]) ? '********' : argument,
   );
 
-/** Starts the kubelet, and returns once its Node exists. The Node need not be Ready. */
+const awaitCloudController = (api, name) =>
+  retry(
+    1000,
+    async () => {
+      if (isUninitialized(await api.get(`/api/v1/nodes/${name}`))) throw new Error(`removal of ${UNINITIALIZED} taint`);
+    },
+    (message) => log.info(`Network policy controller waiting for ${message}`),
+  );
+
+/**
+ * Starts the kubelet, and returns once its Node exists. The Node need not be Ready. `initialized` resolves when network
+ * policy, if it is on, has stopped waiting for a cloud controller.
+ */
 export async function startKubelet({ settings, node, url, ca, certificates, cluster }) {
   const dir = `${settings['data-dir']}/agent`;
   const access = { url, ca, ...certificates.client };
@@ -49,11 +62,11 @@ export async function startKubelet({ settings, node, url, ca, certificates, clus
     ...(settings['node-taint'].length > 0 && { 'register-with-taints': settings['node-taint'] }),
     'housekeeping-interval': '1m',
   };
-  // The cloud controller in k3s would lift the taint that this flag brings.
-  const lifted = (flag) => flag === '--cloud-provider=external' && !cluster['disable-cloud-controller'];
-  embed('kubelet', [...toFlags(flags), ...extraFlags(settings['kubelet-arg']).filter((flag) => !lifted(flag))]);
+  embed('kubelet', [...toFlags(flags), ...extraFlags(settings['kubelet-arg'])]);
 
+  const api = kubernetesClient(access);
   const annotations = { 'k3s.io/node-args': JSON.stringify(maskSecrets(settings.commandLine)) };
-  await retry(200, () => kubernetesClient(access).patch(`/api/v1/nodes/${node.name}`, { metadata: { annotations } }));
+  await retry(200, () => api.patch(`/api/v1/nodes/${node.name}`, { metadata: { annotations } }));
   log.info(`Annotations and labels have been set successfully on node: ${node.name}`);
+  return { initialized: cluster['disable-network-policy'] || awaitCloudController(api, node.name) };
 }

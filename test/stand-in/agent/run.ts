@@ -48,7 +48,8 @@ export async function runAgent(settings) {
   );
   repeat(2000, async () => balancer.learn(JSON.parse(await server.call('/v1-k3s/apiservers', certificates.client))));
   await startContainerd(settings, cluster);
-  await startKubelet({ settings, node, url: balancer.url, ca: server.ca, certificates, cluster });
+  const kubelet = await startKubelet({ settings, node, url: balancer.url, ca: server.ca, certificates, cluster });
+  await kubelet.initialized;
   log.info('k3s agent is up and running');
   await notifyReady();
 }

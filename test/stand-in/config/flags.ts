@@ -36,6 +36,7 @@ const server = typed({
 export const FLAGS = {
   agent: { ...agent, 'disable-apiserver-lb': 'bool' },
   server: { ...agent, ...server },
+  certificate: typed({ bool: 'debug', list: 'service', string: 'config data-dir' }),
   'etcd-snapshot': typed({
     bool: 'debug etcd-s3 etcd-snapshot-compress',
     string: 'config data-dir etcd-server etcd-snapshot-dir etcd-snapshot-retention etcd-token name node-name output',
@@ -83,7 +84,9 @@ export const DEFAULTS = {
 };
 
 /** Lists in which one value may hold several, with commas between. */
-export const COMMA_LISTS = words('cluster-cidr cluster-dns disable node-external-ip node-ip service-cidr tls-san');
+export const COMMA_LISTS = words(
+  'cluster-cidr cluster-dns disable node-external-ip node-ip service service-cidr tls-san',
+);
 
 /** Real flags that would change what a test sees, and that the stand-in cannot honour. */
 export const UNSUPPORTED = words(`apiserver-port container-runtime-endpoint disable-apiserver disable-apiserver-lb

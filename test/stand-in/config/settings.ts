@@ -19,9 +19,19 @@ function parseArguments(args, types) {
     if (!types[name]) throw undefinedFlag(written);
     const value = attached ?? (types[name] === 'bool' ? 'true' : rest.shift());
     if (value === undefined) throw new Error(`flag needs an argument: -${written}`);
-    pairs.push([name, value]);
+    pairs.push([name, value, written]);
   }
   return { pairs, operands };
+}
+
+/** The file's keys count too, so `-d` cannot override its `data-dir`. */
+function refuseTwoForms(given) {
+  const forms = new Map();
+  for (const [name, , written = name] of given) {
+    const earlier = forms.get(name) ?? written;
+    if (earlier !== written) throw new Error(`Cannot use two forms of the same flag: ${written} ${earlier}`);
+    forms.set(name, written);
+  }
 }
 
 function toValue(name, type, texts) {
@@ -46,6 +56,7 @@ export function readSettings(command, args, env, warn) {
   });
 
   const given = [...fromFile, ...pairs];
+  refuseTwoForms(given);
   const settings = { operands, commandLine: [command, ...given.flatMap(([name, text]) => [`--${name}`, text])] };
   for (const [name, type] of Object.entries(types)) {
     const texts = given.filter(([flag]) => flag === name).map(([, text]) => text);

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { panic } from '../system/children.ts';
 import { log } from '../system/log.ts';
 import { retry } from '../system/wait.ts';
 import { peerUrl } from './client.ts';
@@ -7,22 +8,21 @@ import { peerUrl } from './client.ts';
 const TRY_AGAIN = /too many learner members|unhealthy cluster/;
 
 async function attempt({ dir, node, peer, etcd }, name) {
-  const listed = await retry(
+  const members = await retry(
     1000,
     async () => JSON.parse(await peer.call('/db/info', { as: 'server' })).members,
     (message) => log.info(`Waiting to retrieve etcd cluster member list: ${message}`),
   );
-  const url = peerUrl(node.address);
-  // A member that never started has no name. At this address it is an earlier attempt of ours.
-  const members = listed.map((member) => ({
-    ...member,
-    name: member.name ?? (member.peerURLs[0] === url ? name : ''),
-  }));
+  // A member that never started has no name, and so no hyphen to cut it at. It may be an earlier attempt of ours.
+  if (members.some((member) => !member.name)) {
+    await panic('slice bounds out of range [:-1]', 'github.com/k3s-io/k3s/pkg/etcd.(*ETCD).join');
+  }
   if (members.some((member) => member.name !== name && member.name.replace(/-[^-]*$/, '') === node.name)) {
     rmSync(`${dir}/db/etcd/name`);
     throw new Error('duplicate node name found, please use a unique name for this node');
   }
 
+  const url = peerUrl(node.address);
   const cluster = members.map((member) => `${member.name}=${member.peerURLs[0]}`);
   const self = `${name}=${url}`;
   if (cluster.includes(self)) return cluster;

@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
+import { stringify } from 'yaml';
 import { randomHex } from '../config/identity.ts';
-import { embed, extraFlags, toFlags } from '../system/children.ts';
+import { embed, extraFlags, fatal, toFlags } from '../system/children.ts';
 import { readOrCreate, write } from '../system/files.ts';
 import { log } from '../system/log.ts';
 import { retry } from '../system/wait.ts';
@@ -37,6 +38,7 @@ function runEtcd(dataDir, args) {
   let removed = false;
   function onLine(line) {
     if (!line.includes('took too long')) process.stderr.write(`${line}\n`);
+    if (line.includes('"msg":"discovery failed"')) fatal(`etcd cluster join failed: ${JSON.parse(line).error}`);
     if (removed || !line.includes('the member has been permanently removed from the cluster')) return;
     removed = true;
     write(`${dataDir}/tombstone`, '');
@@ -71,19 +73,19 @@ export async function startMember(server) {
   const self = `${name}=${peerUrl(node.address)}`;
   const cluster = startUp === 'join' ? await joinCluster(server, name) : [self];
   const announcements = {
-    found: 'Starting etcd for new cluster, cluster-reset=false',
     join: `Starting etcd to join cluster with members [${cluster.join(' ')}]`,
-    reset: 'Starting etcd for new cluster, cluster-reset=true',
     resume: 'Starting etcd for existing cluster member',
   };
-  log.info(announcements[startUp]);
+  log.info(announcements[startUp] ?? `Starting etcd for new cluster, cluster-reset=${startUp === 'reset'}`);
   const initial = {
     name,
     'initial-cluster': cluster,
     'initial-cluster-state': startUp === 'join' ? 'existing' : 'new',
     'force-new-cluster': startUp === 'reset',
   };
-  runEtcd(dataDir, [...toFlags({ ...initial, ...memberFlags(server) }), ...extraFlags(settings['etcd-arg'])]);
+  const config = { ...initial, ...memberFlags(server) };
+  write(`${dataDir}/config`, stringify(config));
+  runEtcd(dataDir, [...toFlags(config), ...extraFlags(settings['etcd-arg'])]);
   await retry(
     100,
     async () => {

@@ -12,7 +12,6 @@ const REFUSALS = {
   'token-required': () => new Error('K3S_TOKEN is required to join a cluster'),
   'peer-required': (peerError) => peerError,
   external: () => unsupported('external datastores'),
-  migrate: () => unsupported('migration from SQLite to etcd'),
 };
 
 async function compareSettings(settings, agentToken) {
@@ -65,7 +64,8 @@ export async function prepare({ dir, node, settings }) {
   if (REFUSALS[startUp]) throw REFUSALS[startUp](peerError);
 
   if (disk.wal) log.info('Managed etcd cluster bootstrap already complete and initialized');
-  if ((disk.wal && startUp !== 'reset') || (startUp === 'sqlite' && disk.sqlite)) {
+  const hasData = disk.wal || (disk.sqlite && startUp !== 'join');
+  if (hasData && startUp !== 'reset') {
     await reconcile(dir, peer, token);
   } else if (startUp === 'join') {
     log.info('Managed etcd cluster not yet initialized');

@@ -6,7 +6,7 @@ import { etcdClient } from '../etcd/client.ts';
 import { manageLearners } from '../etcd/learners.ts';
 import { startMember } from '../etcd/member.ts';
 import { ETCD_ROLE, memberAnnotations, memberRemoval } from '../etcd/member-removal.ts';
-import { startSqlite } from '../etcd/sqlite.ts';
+import { migrateFromSqlite, startSqlite } from '../etcd/sqlite.ts';
 import { readPair } from '../system/certificates.ts';
 import { notifyReady, shutDown } from '../system/children.ts';
 import { read, write } from '../system/files.ts';
@@ -14,9 +14,11 @@ import { kubeconfig, kubernetesClient } from '../system/kubernetes.ts';
 import { log, wrap } from '../system/log.ts';
 import { ADMIN_KUBECONFIG } from '../system/paths.ts';
 import { retry } from '../system/wait.ts';
+import { runCloudController } from './cloud-controller.ts';
 import { startApiServer, startControllers } from './control-plane.ts';
 import { criticalSettings } from './critical-settings.ts';
 import { acquireLease } from './lease.ts';
+import { deployManifests } from './manifests.ts';
 import { issueNodeCertificates, passwordRemoval, verifyPassword } from './node-admission.ts';
 import { runNodeController } from './node-controller.ts';
 import { prepare } from './prepare.ts';
@@ -70,6 +72,7 @@ function startNodeControllers({ api, etcd }) {
 async function startEtcd(server) {
   clearResetFlag(server.dir);
   const member = await startMember(server);
+  if (server.startUp === 'migrate') await migrateFromSqlite(server);
   manageLearners(server.etcd);
   await saveBootstrap(server);
   return member;
@@ -90,6 +93,8 @@ export async function runServer(settings) {
   server.ready = true;
   startControllers(server);
   startNodeControllers(server);
+  if (!settings['disable-cloud-controller']) runCloudController(server.api);
+  deployManifests(server);
   if (runtime) runtime.then(() => startOwnNode(server, datastore.memberName));
   log.info('k3s is up and running');
   await notifyReady();

@@ -22,7 +22,7 @@ function forwardProblems(line) {
 
 /** Starts a part that k3s has inside its own process. The two live and die together, even on SIGKILL. */
 export function embed(name, args, { env = {}, onLine = forwardProblems, mayExit = () => false } = {}) {
-  if (ending) return;
+  if (ending) return undefined;
   const child = spawn('setpriv', ['--pdeathsig', 'KILL', tool(name), ...args], {
     env: environment(env),
     stdio: ['ignore', 'ignore', 'pipe'],
@@ -37,6 +37,7 @@ export function embed(name, args, { env = {}, onLine = forwardProblems, mayExit 
   child.on('close', (code, signal) => {
     if (!mayExit()) fatal(lostElection ? 'leaderelection lost' : `${name} exited: exit status ${code ?? signal}`);
   });
+  return child;
 }
 
 /** Runs a command to its end. A failure carries the last line of its complaint. */
@@ -58,6 +59,12 @@ export async function shutDown(code) {
 export function fatal(message) {
   if (!ending) log.fatal(message);
   return shutDown(1);
+}
+
+/** Ends as a Go program does on a bug: no log line, and status 2. */
+export function panic(reason, where) {
+  process.stderr.write(`panic: runtime error: ${reason}\n\ngoroutine 1 [running]:\n${where}(...)\n`);
+  return shutDown(2);
 }
 
 /** Run by root, systemd-notify speaks in its parent's name, which satisfies NotifyAccess=main. */
