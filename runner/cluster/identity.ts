@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { DataFacts, HostObservation } from './model.ts';
+import type { DataFacts, HostObservation, Member } from './model.ts';
 
 export const caHash = (certificate: string) => createHash('sha256').update(certificate.trim()).digest('hex');
 
@@ -15,15 +15,30 @@ export const holdsDatastore = (data: DataFacts) => Boolean(data.wal || data.sqli
 interface Witness {
   name: string;
   data: DataFacts;
-  /** The IDs of the members, if it has a quorum. */
-  peers: string[] | undefined;
+  /** The members, if it has a quorum. */
+  peers: Member[] | undefined;
+  /** How far its log reaches. */
+  index: number;
+  /** It names another server, as one that founded a cluster by itself does not. */
+  joined: boolean;
 }
 
-const lists = (a: Witness, b: Witness) => a.peers?.includes(b.data.wal?.memberId ?? '') === true;
+const entryFor = (a: Witness, b: Witness) => a.peers?.find(({ id }) => id === b.data.wal?.memberId);
+
+const lists = (a: Witness, b: Witness) => entryFor(a, b) !== undefined;
+
+/** Both IDs follow from the founder's address, so one that founds again there differs only in its member's name. */
+function passesFor(a: Witness, b: Witness): boolean {
+  const listed = entryFor(a, b)?.name;
+  return Boolean(listed && b.data.wal?.name && listed !== b.data.wal.name);
+}
 
 /** A reset keeps the cluster ID, so servers that it dropped can come back and form a quorum of their own. */
 const together = (a: Witness, b: Witness) =>
-  agree(a.data, b.data) && (!a.peers || !b.peers || (lists(a, b) && lists(b, a)));
+  agree(a.data, b.data) &&
+  !passesFor(a, b) &&
+  !passesFor(b, a) &&
+  (!a.peers || !b.peers || (lists(a, b) && lists(b, a)));
 
 /**
  * The hosts that belong to another cluster than the one which most hosts belong to. Which side is the real one is
@@ -32,8 +47,8 @@ const together = (a: Witness, b: Witness) =>
 export function rivalsAmong(hosts: ReadonlyMap<string, HostObservation>, distrusted: ReadonlySet<string>): Set<string> {
   const known = [...hosts].flatMap(([name, host]): Witness[] => {
     if (!('facts' in host) || !(host.facts.data.ca || holdsDatastore(host.facts.data))) return [];
-    const peers = host.health?.voting ? host.health.members?.map(({ id }) => id) : undefined;
-    return [{ name, data: host.facts.data, peers }];
+    const peers = host.health?.voting ? host.health.members : undefined;
+    return [{ name, data: host.facts.data, peers, joined: host.facts.pointer.server !== undefined }];
   });
   const servers = known.filter(({ data }) => holdsDatastore(data) && !data.tombstone);
   const trusted = servers.filter(({ name }) => !distrusted.has(name));
@@ -42,7 +57,7 @@ export function rivalsAmong(hosts: ReadonlyMap<string, HostObservation>, distrus
       ...server,
       droppedOthers: Number(servers.some((other) => server.peers && lists(other, server) && !lists(server, other))),
       support: known.filter((other) => together(server, other)).length,
-      size: server.peers?.length ?? 0,
+      size: server.peers?.length ?? (server.joined ? 2 : 1),
     }))
     .sort((a, b) => b.droppedOthers - a.droppedOthers || b.support - a.support || b.size - a.size);
   return new Set(reference && known.filter((other) => !together(reference, other)).map(({ name }) => name));

@@ -78,7 +78,7 @@ export interface DataFacts {
   /** The SHA-256 of the cluster's CA certificate. */
   ca?: string | undefined;
   /** `writtenAt` is in seconds by the host's clock. */
-  wal?: { memberId: string; clusterId: string; writtenAt: number } | undefined;
+  wal?: { memberId: string; memberName?: string | undefined; clusterId: string; writtenAt: number } | undefined;
   /** It has been reset to one member, and not started since. */
   reset: boolean;
   sqlite: boolean;
@@ -196,6 +196,8 @@ export interface HostView {
   nodeName: string;
   /** Where the other nodes reach it. */
   address: string;
+  /** The name and the address that it would get if it joined now. A member's may be others. */
+  joinsAs: { nodeName: string; address: string };
   member?: Member | undefined;
   node?: KubeNode | undefined;
   voting: boolean;

@@ -30,6 +30,7 @@ export function dataPaths(dataDir: string) {
     database: `${server}/db`,
     etcd: `${server}/db/etcd`,
     wal: `${server}/db/etcd/member/wal`,
+    memberName: `${server}/db/etcd/name`,
     tombstone: `${server}/db/etcd/tombstone`,
     sqlite: `${server}/db/state.db`,
     resetFlag: `${server}/db/reset-flag`,

@@ -67,7 +67,9 @@ function binaryScripts(distribution: Distribution, binary: string): Script[] {
 function dataScripts(dataDir: string): Script[] {
   const paths = dataPaths(dataDir);
   return [
-    ...(['serverCa', 'agentCa', 'token'] as const).map((name) => fileSection(`${name} ${dataDir}`, paths[name])),
+    ...(['serverCa', 'agentCa', 'token', 'memberName'] as const).map((name) =>
+      fileSection(`${name} ${dataDir}`, paths[name]),
+    ),
     ...(['sqlite', 'tombstone', 'resetFlag', 'kubeletCertificate'] as const).map((name) =>
       existsSection(`${name} ${dataDir}`, paths[name]),
     ),
@@ -89,7 +91,11 @@ function parseData(dataDir: string, sections: Map<string, string>): DataFacts {
     wal:
       wal === undefined
         ? undefined
-        : { ...identityInWal(Buffer.from(wal.replace(/\s/g, ''), 'hex'), dataDir), writtenAt: Number(read('written')) },
+        : {
+            ...identityInWal(Buffer.from(wal.replace(/\s/g, ''), 'hex'), dataDir),
+            memberName: read('memberName')?.trim(),
+            writtenAt: Number(read('written')),
+          },
     reset: read('resetFlag') !== undefined,
     sqlite: read('sqlite') !== undefined,
     tombstone: read('tombstone') !== undefined,
