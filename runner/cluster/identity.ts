@@ -48,14 +48,27 @@ export function rivalsAmong(hosts: ReadonlyMap<string, HostObservation>, distrus
   const known = [...hosts].flatMap(([name, host]): Witness[] => {
     if (!('facts' in host) || !(host.facts.data.ca || holdsDatastore(host.facts.data))) return [];
     const peers = host.health?.voting ? host.health.members : undefined;
-    return [{ name, data: host.facts.data, peers, joined: host.facts.pointer.server !== undefined }];
+    return [
+      {
+        name,
+        data: host.facts.data,
+        peers,
+        index: host.health?.index ?? 0,
+        joined: host.facts.pointer.server !== undefined,
+      },
+    ];
   });
   const servers = known.filter(({ data }) => holdsDatastore(data) && !data.tombstone);
   const trusted = servers.filter(({ name }) => !distrusted.has(name));
   const [reference] = (trusted.length > 0 ? trusted : servers)
     .map((server) => ({
       ...server,
-      droppedOthers: Number(servers.some((other) => server.peers && lists(other, server) && !lists(server, other))),
+      // A reset carries the log on, while a cluster that was founded anew starts from nothing.
+      droppedOthers: Number(
+        servers.some(
+          (other) => server.peers && lists(other, server) && !lists(server, other) && server.index >= other.index,
+        ),
+      ),
       support: known.filter((other) => together(server, other)).length,
       size: server.peers?.length ?? (server.joined ? 2 : 1),
     }))

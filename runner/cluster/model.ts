@@ -78,7 +78,15 @@ export interface DataFacts {
   /** The SHA-256 of the cluster's CA certificate. */
   ca?: string | undefined;
   /** `writtenAt` is in seconds by the host's clock. */
-  wal?: { memberId: string; memberName?: string | undefined; clusterId: string; writtenAt: number } | undefined;
+  wal?:
+    | {
+        memberId: string;
+        memberName?: string | undefined;
+        clusterId: string;
+        name?: string | undefined;
+        writtenAt: number;
+      }
+    | undefined;
   /** It has been reset to one member, and not started since. */
   reset: boolean;
   sqlite: boolean;
