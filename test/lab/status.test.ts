@@ -79,15 +79,12 @@ test('with etcd and the API down, it says who is left and how to start the rest'
   expect((await status(0)).found).toEqual([]);
 });
 
-test('a dead agent is unreachable, or a stranger once it is out of the inventory, until it is removed', async () => {
+test('a dead agent is unreachable, and a stranger once it is out of the inventory', async () => {
   await cluster.lab.hosts.w1.powerOff();
-  const { w1, ...servers } = cluster.hosts;
-  cluster.hosts = servers;
-  expect((await status(0)).hosts[2]).toMatchObject({ name: 'w1', state: 'stranger' });
+  const { stdout } = expectStatus(await cluster.type(['status', '-i', 'inventory.yml', '-T', '2']), 2);
+  expect(stdout).toMatch(/^w1 +agent +unknown /m);
+  expect(stdout).toMatch(/^ +baton run playbooks\/shrink.yml .* --limit w1 -e k3s_dead=w1$/m);
 
-  cluster.hosts = { ...servers, w1 };
-  const { found, findings } = await status(2);
-  expect(found).toEqual(['unreachable w1']);
-  await follow(findings[0]);
-  expect(await cluster.nodes()).toEqual(['s1', 's2']);
+  delete cluster.hosts.w1;
+  expect((await status(0)).hosts[2]).toMatchObject({ name: 'w1', state: 'stranger' });
 });

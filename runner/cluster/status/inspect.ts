@@ -10,24 +10,30 @@ import { isRunning, isServer } from '../view.ts';
 import type { Certificate, EtcdDetails, Inspection } from './model.ts';
 
 const METRICS = 'http://127.0.0.1:2381/metrics';
-/** Several rounds of a crash loop, and little of what went before. */
 const LOG_SECONDS = 120;
+/** In a crash loop, the attempt before the latest one says why it ended. */
+const BEFORE_START_SECONDS = 15;
 
 /** Reads, and never writes. A host that stops answering half-way gives what it gave. */
 export async function inspect(shell: Shell, machine: Machine, host: HostView): Promise<Inspection> {
   const { facts, state } = host;
   if (!facts) return { certificates: [] };
-  const troubled = facts.service.state !== 'inactive' && !host.healthy;
-  const since = Math.floor(Date.now() / 1000 + facts.clockAhead - LOG_SECONDS);
+  const troubled = facts.service.state !== 'inactive' && !host.healthy && state !== 'removed';
   const [certificates = [], etcd, lockHolder, log] = await Promise.all([
     state === 'member' ? orNothing(readCertificates(shell, facts)) : [],
     state === 'member' && facts.data.wal && isRunning(facts.service)
       ? orNothing(readEtcd(shell, facts, host.health?.index !== undefined))
       : undefined,
     isServer(host) ? orNothing(machine.lockHolder()) : undefined,
-    troubled ? orNothing(machine.log(since)) : undefined,
+    troubled ? orNothing(recentLog(machine)) : undefined,
   ]);
   return { certificates, etcd, lockHolder, log };
+}
+
+/** An older complaint would be taken for the cause. */
+async function recentLog(machine: Machine): Promise<string> {
+  const { now, startedAt } = await machine.service();
+  return machine.log(Math.floor(Math.max(now - LOG_SECONDS, startedAt - BEFORE_START_SECONDS)));
 }
 
 async function readCertificates(shell: Shell, { dataDir }: HostFacts): Promise<Certificate[]> {

@@ -61,12 +61,7 @@ function unitFault(host: HostView, { service }: HostFacts, evidence: Evidence): 
   const waits = view.datastore === 'etcd' && !view.hosts.some(({ voting }) => voting) && isServer(host);
   if (!isRunning(service)) {
     const remedy = waits ? { remedy: 'Mend the quorum.' } : mend(host, evidence, 'To start it:');
-    return problem(
-      'stopped',
-      [host],
-      `${what} is ${service.state === 'failed' ? 'failed' : 'stopped'}.${trouble}`,
-      remedy,
-    );
+    return problem('stopped', [host], `${what} is stopped.${trouble}`, remedy);
   }
   const remedy = waits
     ? { remedy: 'Mend the quorum.' }

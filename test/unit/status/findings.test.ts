@@ -208,7 +208,7 @@ test.each([
 test.each([
   ['activating', 'failed to get CA certs', /still activating\. It cannot reach the server/],
   ['failed', 'flag provided but not defined: -x', /A key or value/],
-  ['failed', 'Waiting for etcd', /is failed\.$/],
+  ['failed', 'Waiting for etcd', /is stopped\.$/],
 ])('a service that is %s and logs "%s"', (state, log, cause) => {
   const { findings } = statusAfter(({ w }) => [set(w.facts.service, { state }), set(w.inspection, { log })]);
   expect(findings[0].cause).toMatch(cause);
