@@ -30,7 +30,7 @@ const lists = (a: Witness, b: Witness) => entryFor(a, b) !== undefined;
 /** Both IDs follow from the founder's address, so one that founds again there differs only in its member's name. */
 function passesFor(a: Witness, b: Witness): boolean {
   const listed = entryFor(a, b)?.name;
-  return Boolean(listed && b.data.wal?.name && listed !== b.data.wal.name);
+  return Boolean(listed && b.data.wal?.memberName && listed !== b.data.wal.memberName);
 }
 
 /** A reset keeps the cluster ID, so servers that it dropped can come back and form a quorum of their own. */

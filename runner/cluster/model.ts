@@ -83,7 +83,6 @@ export interface DataFacts {
         memberId: string;
         memberName?: string | undefined;
         clusterId: string;
-        name?: string | undefined;
         writtenAt: number;
       }
     | undefined;

@@ -74,7 +74,9 @@ test('a key that the agent rejects fails with its log line, and mending it resta
   const original = cluster.vars.k3s_agent;
   await withoutRestartOf(cluster, ['solo'], async () => {
     cluster.hosts.w1.k3s_agent = { ...original, 'no-such-flag': 1 };
-    expect(expectStatus(await cluster.run(SITE), 2).output).toMatch(/k3s_agent is wrong.*no-such-flag/s);
+    expect(expectStatus(await cluster.run(`${SITE} -e k3s_extra_keys=no-such-flag`), 2).output).toMatch(
+      /k3s_agent is wrong.*no-such-flag/s,
+    );
     // Needs facts, which the shipped playbooks do not gather.
     cluster.hosts.w1.k3s_agent = { ...original, 'node-ip': '{{ ansible_default_ipv4.address }}' };
     await rehearseAndRun(cluster, SITE);
