@@ -10,7 +10,7 @@ import { outputOf, type Result, run } from './run.ts';
 /** `seed` is the folder of keys and passwords that the host takes at its first boot. */
 export type HostSpec = { name: string; address: string; network: Network; seed: string; kubernetes: boolean };
 
-const KUBERNETES_PROGRAMS = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubelet', 'kubectl'];
+const KUBERNETES_PROGRAMS = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubelet'];
 const ROOT_ENVIRONMENT = ['PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin', 'HOME=/root'];
 const BOOT_SECONDS = 120;
 const SHUTDOWN_SECONDS = 10;
@@ -22,8 +22,10 @@ class HostContainer extends GenericContainer {
     const mounts = { '/.lab/boot.sh': join(IMAGE_SOURCES, 'boot.sh'), '/.lab/seed': seed };
     if (kubernetes) {
       mounts['/opt/stand-in/bin/node'] = process.execPath;
+      mounts['/opt/stand-in/bin/kubectl'] = join(labSetting('KUBERNETES'), 'kubectl');
+      mounts['/opt/stand-in/kubernetes'] = labSetting('KUBERNETES');
       for (const program of KUBERNETES_PROGRAMS) {
-        mounts[`/opt/stand-in/bin/${program}`] = join(labSetting('KUBERNETES'), program);
+        mounts[`/opt/stand-in/bin/${program}`] = join(labSetting('KUBERNETES'), 'latest', program);
       }
       // containerd's overlays cannot lie on the engine's own.
       this.createOpts.Volumes = { '/var/lib': {} };

@@ -1,5 +1,5 @@
 import { STAND_IN } from './k3s-download.ts';
-import { labSetting } from './paths.ts';
+import { KUBERNETES_VERSIONS, labSetting } from './paths.ts';
 import { outputOf, run } from './run.ts';
 
 export type K3sUnderTest = {
@@ -10,20 +10,20 @@ export type K3sUnderTest = {
   description: string;
 };
 
-const STAND_IN_VERSION = 'v1.34.3+k3s1';
+/** The stand-in that runs the lab's Kubernetes of this minor, and reports that version. */
+export async function standInOfMinor(minor: 32 | 33 | 34): Promise<{ version: string; binary: string }> {
+  const { buildStandIn } = await import('../../stand-in/build.ts');
+  const version = `v${KUBERNETES_VERSIONS[minor]}+k3s1`;
+  return { version, binary: await buildStandIn(version) };
+}
 
 /** The program that cluster tests install on their hosts. */
 export async function k3sUnderTest(): Promise<K3sUnderTest> {
   const binary = labSetting('K3S');
   if (binary === STAND_IN) {
-    const { buildStandIn } = await import('../../stand-in/build.ts');
-    return {
-      kind: 'stand-in',
-      distribution: 'k3s',
-      binary: await buildStandIn(STAND_IN_VERSION),
-      version: STAND_IN_VERSION,
-      description: `a stand-in for k3s ${STAND_IN_VERSION}, on real etcd and Kubernetes`,
-    };
+    const standIn = await standInOfMinor(34);
+    const description = `a stand-in for k3s ${standIn.version}, on real etcd and Kubernetes`;
+    return { kind: 'stand-in', distribution: 'k3s', ...standIn, description };
   }
   const banner = outputOf(await run([binary, '--version']), `${binary} --version`);
   const [, name, version] = banner.match(/(\S+) version (v\S+)/) ?? [];

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chooseK3s } from './k3s-download.ts';
-import { CACHE, IMAGE_SOURCES } from './paths.ts';
+import { CACHE, IMAGE_SOURCES, KUBERNETES_VERSIONS } from './paths.ts';
 
 export type Prepared = { engine: 'podman' | 'docker'; image: string; store: string; kubernetes: string; k3s: string };
 
@@ -22,7 +22,24 @@ const PODMAN = {
   netavark: 'test -x /usr/lib/podman/netavark -o -x /usr/libexec/podman/netavark',
   iptables: 'command -v iptables',
 };
-const KUBERNETES = ['server', 'node', 'client'].map((part) => `kubernetes-${part}=1.34`).join(' ');
+/** Leaves in "$1" one kubectl, and a folder such as v1.32 for each version that follows. `latest` links to the last. */
+const FETCH_KUBERNETES = `folder=$1 newest=\${!#} jobs=
+  fetch() {
+    micromamba create --quiet --yes --no-deps --prefix "$folder/env/$1" --override-channels -c conda-forge "\${@:2}"
+  }
+  for version in "\${@:2}"; do
+    packages=(kubernetes-{server,node}=="$version")
+    [ "$version" != "$newest" ] || packages+=(kubernetes-client=="$version")
+    fetch "$version" "\${packages[@]}" & jobs+=" $!"
+  done
+  for job in $jobs; do wait "$job"; done
+  for version in "\${@:2}"; do
+    mkdir "$folder/v\${version%.*}"
+    mv "$folder/env/$version"/bin/kube{-apiserver,-controller-manager,-scheduler,let} "$folder/v\${version%.*}"
+  done
+  mv "$folder/env/$newest/bin/kubectl" "$folder"
+  ln -s "v\${newest%.*}" "$folder/latest"
+  rm -r "$folder/env"`;
 
 const holds = (test: string) => spawnSync('sh', ['-c', test], { stdio: 'ignore' }).status === 0;
 const missing = (packages: Record<string, string>) => Object.keys(packages).filter((name) => !holds(packages[name]));
@@ -67,12 +84,12 @@ function install(packages: Record<string, string>) {
 }
 
 function fetchKubernetes() {
-  const name = `kubernetes-${digest(KUBERNETES)}`;
+  const versions = Object.values(KUBERNETES_VERSIONS);
+  const name = `kubernetes-${digest(FETCH_KUBERNETES + versions)}`;
   if (!existsSync(join(CACHE, name, 'done')) && !holds('command -v micromamba')) {
     throw new Error('install micromamba, which fetches the Kubernetes programs from conda-forge');
   }
-  const script = `micromamba create --quiet --yes --prefix "$1/env" --override-channels -c conda-forge ${KUBERNETES}`;
-  return join(fillOnce(name, 'fetching Kubernetes', script), 'env/bin');
+  return fillOnce(name, 'fetching Kubernetes', FETCH_KUBERNETES, ...versions);
 }
 
 function buildImage(engine: Prepared['engine']) {
