@@ -8,6 +8,7 @@ export default defineConfig({
     maxWorkers: 3,
     projects: [
       { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: MINUTE } },
+      { test: { name: 'simulation', include: ['test/simulation/*.test.ts'], testTimeout: 2 * MINUTE } },
       { test: { name: 'lab', include: ['test/lab/**/*.test.ts'], testTimeout: 8 * MINUTE, hookTimeout: 8 * MINUTE } },
     ],
   },

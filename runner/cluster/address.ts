@@ -18,7 +18,7 @@ export const hasAddress = ({ addresses }: HostFacts, wanted: string) =>
 
 /** `network` is the name of an interface, or a CIDR. */
 function isOn(network: string | undefined, { device, address }: HostFacts['addresses'][number]): boolean {
-  if (network === undefined || !ipaddr.isValidCIDR(network)) return device === network;
+  if (!network?.includes('/') || !ipaddr.isValidCIDR(network)) return device === network;
   const range = ipaddr.parseCIDR(network);
   const parsed = ipaddr.parse(address);
   return parsed.kind() === range[0].kind() && parsed.match(range);

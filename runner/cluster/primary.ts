@@ -1,5 +1,5 @@
 import type { ClusterView, HostView } from './model.ts';
-import { isAddressOf, isServer } from './view.ts';
+import { belongs, isAddressOf, isServer } from './view.ts';
 
 /**
  * The holder of `cluster-init`. If no member is seen to hold it, the server that the others join: that one may be
@@ -15,5 +15,7 @@ export function primaryOf({ hosts }: ClusterView): HostView | undefined {
   const unseen = hosts.filter(({ member, state }) => member && state !== 'member');
   const joiners = (server: HostView) =>
     hosts.filter(({ state, facts }) => state === 'member' && isAddressOf(server, facts?.pointer.server)).length;
-  return (unseen.length > 0 ? unseen : members).toSorted((a, b) => joiners(b) - joiners(a))[0];
+  return (unseen.length > 0 ? unseen : members).toSorted(
+    (a, b) => joiners(b) - joiners(a) || Number(belongs(b)) - Number(belongs(a)),
+  )[0];
 }

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../source/value.ts';
 import { addressIn, hasAddress, nodeAddress } from './address.ts';
 import { nodeIpIn, textSetting, wantedConfig } from './files/config.ts';
 import { holdsDatastore, rivalsAmong } from './identity.ts';
@@ -71,7 +72,7 @@ function hostView(
 ): HostView {
   const { facts, health, problem } = { facts: undefined, health: undefined, problem: undefined, ...seen };
   const installed = facts !== undefined && holdsCluster(facts) && !given.rival;
-  const { nodeName, address, member, node } = identify(settings, facts, installed, cluster, given);
+  const { nodeName, address, joinsAs, member, node } = identify(settings, facts, installed, cluster, given);
   const state = !facts ? 'unknown' : given.rival ? 'rival' : stateOf(facts, member, Boolean(node), cluster.live);
   const heldRole =
     member || (installed && holdsDatastore(facts.data)) ? 'server' : installed || node ? 'agent' : undefined;
@@ -92,6 +93,7 @@ function hostView(
     wantedRole,
     nodeName,
     address,
+    joinsAs,
     member,
     node,
     voting,
@@ -107,24 +109,25 @@ function identify(
   cluster: Membership,
   given: Given,
 ) {
-  const config =
-    facts && installed
-      ? facts.config
-      : { ...wantedConfig(settings, settings.role ?? given.role), ...facts?.userDropIns };
-  const network = installed ? undefined : settings.network;
-  const ownAddress = (facts ? nodeAddress(facts, config, network, given.vip) : nodeIpIn(config)) ?? settings.sshAddress;
+  const startsAs = (config: JsonObject, network?: string) => ({
+    nodeName: (textSetting(config, 'node-name') ?? facts?.hostname ?? settings.name).toLowerCase(),
+    address: (facts ? nodeAddress(facts, config, network, given.vip) : nodeIpIn(config)) ?? settings.sshAddress,
+  });
+  const wanted = { ...wantedConfig(settings, settings.role ?? given.role), ...facts?.userDropIns };
+  const joinsAs = startsAs(wanted, settings.network);
+  const { nodeName: called, address: ownAddress } = facts && installed ? startsAs(facts.config) : joinsAs;
   const byId = cluster.members.find(({ id }) => installed && id === facts?.data.wal?.memberId);
-  const called = (textSetting(config, 'node-name') ?? facts?.hostname ?? settings.name).toLowerCase();
   const named = (name: string) => cluster.nodes.find((node) => node.name === name);
   // A host that cannot be asked its name, or that has been renamed since it joined, is still known by its address.
   const byAddress = cluster.nodes.filter(({ addresses }) => (!facts || installed) && addresses.includes(ownAddress));
-  const known = byId?.name
-    ? nodeNameOf(byId)
+  const memberName = byId?.name || (installed ? facts?.data.wal?.memberName : undefined);
+  const known = memberName
+    ? nodeNameOf({ name: memberName })
     : (named(called) ?? (byAddress.length === 1 ? byAddress[0] : undefined))?.name;
   const nodeName = known ?? called;
   const member =
     byId ?? cluster.members.find((each) => (each.name ? nodeNameOf(each) === nodeName : each.address === ownAddress));
-  return { nodeName, member, node: named(nodeName), address: byId?.address ?? ownAddress };
+  return { nodeName, joinsAs, member, node: named(nodeName), address: byId?.address ?? ownAddress };
 }
 
 /** A server that has lost its datastore may keep its kubelet's certificate, which alone makes it no member. */
@@ -141,7 +144,7 @@ function stateOf(facts: HostFacts, member: Member | undefined, hasNode: boolean,
 }
 
 /** k3s names a member after its Node, with eight random hex digits. */
-export const nodeNameOf = (member: Member) => member.name.replace(/-[0-9a-f]{8}$/, '');
+export const nodeNameOf = (member: Pick<Member, 'name'>) => member.name.replace(/-[0-9a-f]{8}$/, '');
 
 /** Whether a name, an IP address or a URL is the host's own. */
 export function isAddressOf(host: HostView, addressOrUrl: string | undefined): boolean {
@@ -155,7 +158,12 @@ export function isAddressOf(host: HostView, addressOrUrl: string | undefined): b
 export const ownsNode = ({ facts, node }: HostView) =>
   node?.addresses.some((address) => facts && hasAddress(facts, address));
 
+/** The host as it will be known once it has joined. */
+export const asJoined = (host: HostView): HostView => ({ ...host, ...host.joinsAs, role: host.wantedRole });
+
 export const isServer = (host: HostView) => host.role === 'server';
+
+export const isRival = (host: HostView) => host.state === 'rival';
 
 export const isRunning = (service: { state: string } | undefined) =>
   service !== undefined && service.state !== 'inactive' && service.state !== 'failed';
@@ -163,5 +171,8 @@ export const isRunning = (service: { state: string } | undefined) =>
 /** Part of the cluster as far as anyone can tell: a host that cannot be read counts if the cluster lists it. */
 export const belongs = (host: HostView) =>
   host.state === 'member' || (host.state === 'unknown' && Boolean(host.member || host.node));
+
+/** It cannot be read, but the cluster is sure that it is none of its nodes. */
+export const isOutside = (view: ClusterView, host: HostView) => view.live && !host.facts && !belongs(host);
 
 export const namesOf = (hosts: readonly HostView[]) => hosts.map(({ name }) => name);

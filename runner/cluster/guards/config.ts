@@ -91,7 +91,7 @@ export function guardSameNode(host: HostView, config: JsonObject, { commands }: 
     };
   }
   const startAddress = nodeAddress(facts, config);
-  if (!member || (startAddress === address && hasAddress(facts, address))) return undefined;
+  if (!(member || facts.data.wal) || (startAddress === address && hasAddress(facts, address))) return undefined;
   const renew = commands.shipped('replace', [name], { k3s_confirm: 'destroy', k3s_handoff: 'auto' });
   const now = hasAddress(facts, address) ? `it would start with ${startAddress}` : 'it no longer has that address';
   return {

@@ -4,7 +4,7 @@ import { asList, portIn, wantedConfig } from '../files/config.ts';
 import type { ClusterView, Fitness, HostView, Refusal } from '../model.ts';
 import type { Request } from '../plan/request.ts';
 import { isPinned, versionOf } from '../release.ts';
-import { belongs, isRunning, isServer, nodeNameOf } from '../view.ts';
+import { asJoined, belongs, isRunning, isServer, nodeNameOf } from '../view.ts';
 
 /* Whether k3s can run on a host that is to join. */
 
@@ -99,7 +99,9 @@ export function guardAddress(
       remedy: 'Correct node-ip, or take it out.',
     };
   }
-  const twin = others.find((other) => other.facts && other !== joiner && other.address === address);
+  const twin = others.find(
+    (other) => other.facts && other !== joiner && (belongs(other) ? other : other.joinsAs).address === address,
+  );
   if (twin) return { cause: `${[name, twin.name].sort().join(' and ')} would both be at ${address}.`, remedy };
   const holder = view.members.find((member) => member.address === address && member.name && member !== joiner.member);
   const planned = view.hosts.some((host) => host.member === holder && host.settings.dead && host.settings.inLimit);
@@ -119,12 +121,12 @@ export interface Path {
 /** The connections that each join depends on. */
 export function pathsToTry(view: ClusterView, joiners: readonly HostView[], leaving: readonly HostView[]): Path[] {
   const members = view.hosts.filter((host) => isServer(host) && belongs(host) && host.facts && !joiners.includes(host));
-  const newcomers = joiners.filter(({ wantedRole }) => wantedRole === 'server');
+  const newcomers = joiners.filter(({ wantedRole }) => wantedRole === 'server' && view.datastore !== 'sqlite');
   const servers = [...members.filter((host) => host.healthy || !leaving.includes(host)), ...newcomers];
   const apiPort = (server: HostView) =>
     portIn(members.includes(server) ? (server.facts?.config ?? {}) : configOf(server));
   const between = (from: HostView, to: HostView, ports: number[]) =>
-    from === to ? [] : ports.map((port) => ({ from, to, port }));
+    from === to ? [] : ports.map((port) => ({ from, to: members.includes(to) ? to : asJoined(to), port }));
   return [
     ...joiners.flatMap((from) =>
       servers.flatMap((to) => between(from, to, [apiPort(to), ...(newcomers.includes(from) ? ETCD_PORTS : [])])),

@@ -25,7 +25,11 @@ export function guardAllAnswered(view: ClusterView): Refusal | undefined {
 }
 
 /** A cluster is founded only on proof that none exists. */
-export function guardFounding(view: ClusterView, founder: HostView, commands: Commands): Refusal | undefined {
+export function guardFounding(
+  view: ClusterView,
+  founder: HostView | undefined,
+  commands: Commands,
+): Refusal | undefined {
   const unanswered = guardAllAnswered(view);
   if (unanswered) return unanswered;
   const witnesses = view.hosts.filter(
@@ -34,8 +38,22 @@ export function guardFounding(view: ClusterView, founder: HostView, commands: Co
   if (witnesses.length === 0) return undefined;
   const found = witnesses.map(({ name, facts }) => `\n  ${name}: ${facts && describeIdentity(facts.data)}`).join('');
   return {
-    cause: `A new cluster on ${founder.name} would not be the first. These hosts know of an earlier one:${found}`,
+    cause: `A new cluster${founder ? ` on ${founder.name}` : ''} would not be the first. These hosts know of an earlier one:${found}`,
     remedy: `Add that cluster's servers to the inventory. If it is gone for good, clear what is left of it:\n${endCommand(commands)}`,
+  };
+}
+
+/** `ca` is what the registration address offers to `agent`, which is about to be pointed at it. */
+export function guardRegistrationAnswers(
+  view: ClusterView,
+  agent: HostView,
+  url: string,
+  ca: string | undefined,
+): Refusal | undefined {
+  if (ca !== undefined && view.hosts.some(({ healthy, facts }) => healthy && facts?.data.ca === ca)) return undefined;
+  return {
+    cause: `${agent.name} is to join through ${url}, where ${ca ? 'another cluster answers' : 'nothing answers it'}.`,
+    remedy: "Make that address lead to this cluster's servers, or correct or unset k3s_registration_address.",
   };
 }
 

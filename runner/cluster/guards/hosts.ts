@@ -2,14 +2,16 @@ import { passwordOf } from '../files/join.ts';
 import { describeIdentity } from '../identity.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import { departing, type Intent, type Request } from '../plan/request.ts';
-import { belongs, isAddressOf, isServer, namesOf, ownsNode } from '../view.ts';
+import { asJoined, belongs, isAddressOf, isRival, isServer, namesOf, ownsNode } from '../view.ts';
 
 /* Whether each host is what the inventory takes it for. */
 
-/** Hosts that disagree stop the run, unless the user has named the rivals to be replaced. */
+/** Hosts that disagree stop the run, unless the user has named the rivals to be replaced, or them alone to go. */
 export function guardIdentity(view: ClusterView, { operation, commands }: Request): Refusal | undefined {
-  const rivals = view.hosts.filter(({ state }) => state === 'rival');
-  if (rivals.every(({ settings }) => operation === 'replace' && settings.inLimit)) return undefined;
+  const rivals = view.hosts.filter(isRival);
+  const chosen = view.hosts.filter(({ settings }) => settings.inLimit);
+  const named = operation === 'replace' || (operation === 'uninstall' && chosen.every(isRival));
+  if (rivals.every((rival) => named && chosen.includes(rival))) return undefined;
   const identities = view.hosts.flatMap(({ name, facts }) =>
     facts?.data.ca ? `\n  ${name}: ${describeIdentity(facts.data)}` : [],
   );
@@ -30,7 +32,7 @@ function guardInstaller(host: HostView, { operation, settings }: Request): Refus
       remedy: 'Set k3s_distribution to what it runs, or take it out of the cluster group.',
     };
   }
-  const replaced = operation === 'replace' && host.settings.inLimit;
+  const replaced = host.settings.inLimit && (operation === 'replace' || (operation === 'uninstall' && isRival(host)));
   // A rival is refused as such, and replacing it overwrites its unit.
   if (state === 'rival' && !replaced) return undefined;
   const foreign = facts.foreignUnits.filter((unit) => !replaced || unit !== `${program}.service`);
@@ -42,9 +44,11 @@ function guardInstaller(host: HostView, { operation, settings }: Request): Refus
   };
 }
 
-function guardDeath({ name, state, member, settings }: HostView, view: ClusterView): Refusal | undefined {
+function guardDeath(host: HostView, view: ClusterView, { operation }: Request): Refusal | undefined {
+  const { name, state, facts, member, settings } = host;
   if (!settings.dead) return undefined;
-  if (state === 'member')
+  const nothingToLeave = view.datastore === undefined && operation !== 'shrink' && operation !== 'uninstall';
+  if (state === 'member' || (facts && nothingToLeave))
     return { cause: `${name} is in k3s_dead, but it answers.`, remedy: `Take ${name} out of k3s_dead.` };
   if (state !== 'unknown' || !view.answering.includes(member?.id ?? '')) return undefined;
   return {
@@ -84,11 +88,22 @@ function guardNamesake(host: HostView): Refusal | undefined {
   };
 }
 
-function guardReachable({ name, facts, problem, settings }: HostView, { commands }: Request): Refusal | undefined {
+function guardReachable(
+  view: ClusterView,
+  leaver: HostView,
+  survives: boolean,
+  { commands }: Request,
+): Refusal | undefined {
+  const { name, facts, problem, settings } = leaver;
   if (facts || settings.dead || problem?.answers) return undefined;
+  const lost = view.hosts.filter((host) => !host.facts && (host.settings.dead || host.settings.inLimit));
+  // Without a cluster to remove it from, a command of its own would be refused in turn.
+  const declare = survives
+    ? `:\n${commands.shipped('shrink', [name], { k3s_dead: name })}`
+    : `, add -e k3s_dead=${namesOf(lost).join(',')} to the command.`;
   return {
     cause: `${name} cannot be removed, since it could not be read: ${problem?.message}`,
-    remedy: `Make it reachable. Only if it is gone for good:\n${commands.shipped('shrink', [name], { k3s_dead: name })}`,
+    remedy: `Make it reachable. Only if it is gone for good${declare}`,
   };
 }
 
@@ -101,7 +116,8 @@ function guardRegistration(leaver: HostView, { settings }: Request): Refusal | u
 }
 
 function guardToken(view: ClusterView, { settings }: Request): Refusal | undefined {
-  if (!settings.token || !view.token || passwordOf(settings.token) === passwordOf(view.token)) return undefined;
+  const held = view.token ?? view.hosts.find((host) => isServer(host) && host.state === 'member')?.facts?.files.token;
+  if (!settings.token || !held || passwordOf(settings.token) === passwordOf(held)) return undefined;
   return {
     cause: "k3s_control_token is not this cluster's token, and Baton never overwrites a token.",
     remedy: 'Correct it, or unset it: Baton reads the token from the servers.',
@@ -123,11 +139,15 @@ export function doubtsAbout(view: ClusterView, intent: Intent, request: Request)
   return [
     guardIdentity(view, request),
     guardToken(view, request),
-    ...view.hosts.flatMap((host) => [guardInstaller(host, request), guardDeath(host, view), guardAccess(host)]),
-    ...guardNames(involved),
+    ...view.hosts.flatMap((host) => [
+      guardInstaller(host, request),
+      guardDeath(host, view, request),
+      guardAccess(host),
+    ]),
+    ...guardNames(involved.map((host) => (intent.joining.includes(host) ? asJoined(host) : host))),
     ...departing(intent).map(guardNamesake),
     ...intent.leaving.flatMap((host) => [
-      guardReachable(host, request),
+      guardReachable(view, host, view.live && staysInPart, request),
       staysInPart ? guardRegistration(host, request) : undefined,
     ]),
   ];

@@ -46,6 +46,11 @@ export function guardFirstStart(
   return notLive(view) ?? (isServer(host) ? guardJoin(view, host, commands) : undefined);
 }
 
+/** A host that has lost its data could start a cluster with the new address, and a rival's token is its own. */
+export function guardRepoint({ name, state }: HostView): Refusal | undefined {
+  return state === 'member' || state === 'unknown' ? undefined : stale(`${name} is no longer a member.`);
+}
+
 export function guardLeaving(view: ClusterView, host: HostView, plan: Plan, request: Request): Refusal | undefined {
   const planned = among([...plan.evict, ...plan.leave], host);
   if (!planned) return stale(`The plan does not remove ${host.name}.`);
@@ -59,8 +64,10 @@ export function guardLeaving(view: ClusterView, host: HostView, plan: Plan, requ
 }
 
 export function guardWipe(view: ClusterView, host: HostView, plan: Plan, request: Request): Refusal | undefined {
-  if (among(plan.wipe, host)) {
-    return plan.ends || host.state === 'empty' ? undefined : stale(`${host.name} is no longer empty.`);
+  const planned = among(plan.wipe, host);
+  if (planned) {
+    const unchanged = plan.ends || host.state === 'empty' || host.state === planned.state;
+    return unchanged ? undefined : stale(`${host.name} is no longer ${planned.state}.`);
   }
   const listed = host.member ? 'an etcd member' : host.node && 'a Node';
   const still = listed

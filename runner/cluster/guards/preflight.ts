@@ -16,11 +16,11 @@ import {
 type Findings = (Refusal | undefined)[];
 
 /** Everything that would make a start fail, found before the first write and all at once. */
-export function preflight(view: ClusterView, intent: Intent, request: Request): Findings {
+export function preflight(view: ClusterView, intent: Intent, request: Request, started: readonly HostView[]): Findings {
   const { joining, keeping } = intent;
   const staying = view.hosts.filter((host) => belongs(host) && !departing(intent).includes(host));
   const rewritten = keeping.filter((host) => needsRestart(host, request));
-  const starting = keeping.filter((host) => rewritten.includes(host) || !host.healthy);
+  const starting = [...started, ...keeping.filter((host) => rewritten.includes(host) || !host.healthy)];
   const configured = [...joining, ...rewritten];
   const servers = [...staying.filter((host) => isServer(host) && host.facts), ...joining.filter(isToBeServer)];
   const configs = new Map(servers.map((host) => [host.name, configAtStart(host, configured.includes(host))]));

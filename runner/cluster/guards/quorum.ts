@@ -11,6 +11,10 @@ export const hostOf = (view: ClusterView, member: Member) => view.hosts.find((ho
 /** Left by a join that failed before etcd started. It holds no data, and blocks every later join. */
 export const isAbandoned = (member: Member) => member.learner && member.name === '';
 
+/** The members whose hosts are not in the inventory. */
+export const strangersIn = (view: ClusterView) =>
+  view.members.filter((member) => !hostOf(view, member) && !isAbandoned(member));
+
 /** Unknown health counts as unhealthy. */
 const downAmong = (view: ClusterView, members: readonly Member[]) =>
   members.filter((member) => !hostOf(view, member)?.voting);
@@ -21,12 +25,23 @@ const labelOf = (view: ClusterView, member: Member) =>
 const labelsOf = (view: ClusterView, members: readonly Member[]) =>
   members.map((member) => labelOf(view, member)).join(', ');
 
+/** A host that has lost its data and its hostname is in the inventory, and only looks like another machine. */
+export function remedyForStrangers(view: ClusterView, strangers: readonly Member[]): string {
+  for (const member of strangers) {
+    const known = nodeNameOf(member);
+    const renamed = view.hosts.find(
+      ({ facts, name, address }) => facts && (address === member.address || name === known),
+    );
+    if (renamed)
+      return `If ${renamed.name} is that machine, set its hostname, or node-name in its k3s_agent, to ${known}.`;
+  }
+  return `Add ${labelsOf(view, strangers) || 'them'} to the inventory, even if the machine is gone, and run this again.`;
+}
+
 /** How to get rid of, or get back, members that do not vote. */
 function remedyFor(view: ClusterView, down: readonly Member[], commands: Commands): string {
   const strangers = down.filter((member) => !hostOf(view, member));
-  if (strangers.length > 0) {
-    return `Add ${labelsOf(view, strangers)} to the inventory, even if the machine is gone, and run this again.`;
-  }
+  if (strangers.length > 0) return remedyForStrangers(view, strangers);
   const hosts = down.flatMap((member) => hostOf(view, member) ?? []);
   const unknown = namesOf(hosts.filter(({ state }) => state === 'unknown'));
   if (unknown.length > 0) {
@@ -35,7 +50,11 @@ function remedyFor(view: ClusterView, down: readonly Member[], commands: Command
   }
   const unwanted = namesOf(hosts.filter(({ settings }) => !settings.wanted));
   if (unwanted.length > 0) return `Remove it first:\n${commands.shipped('shrink', unwanted, { k3s_handoff: 'auto' })}`;
-  return `Mend ${namesOf(hosts).join(', ')} first:\n${commands.mend(namesOf(hosts))}`;
+  // Those that this run would have mended are needed too, or each command would only name the other.
+  const mendable = view.hosts.filter(
+    ({ member, voting, facts, settings }) => member && !voting && facts && settings.wanted,
+  );
+  return `Mend ${namesOf(hosts).join(', ')} first:\n${commands.mend(namesOf(mendable))}`;
 }
 
 /** etcd takes no new member while a voter is down, and only one learner at a time. */

@@ -1,7 +1,7 @@
-import { hostOf, isAbandoned, quorumOf } from '../guards/quorum.ts';
+import { quorumOf, strangersIn } from '../guards/quorum.ts';
 import type { LocalVolume } from '../machine.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
-import { belongs, isServer, namesOf, nodeNameOf } from '../view.ts';
+import { belongs, isRival, isServer, namesOf, nodeNameOf } from '../view.ts';
 import type { Plan } from './plan.ts';
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
@@ -29,7 +29,7 @@ function actions(plan: Plan): [string, string[]][] {
     ['set aside', namesOf(plan.setAside)],
     ['reset', plan.reset.map(({ name }) => `${name} (writes that it has not seen are lost)`)],
     ['start', namesOf(plan.start)],
-    [plan.ends ? 'destroy' : 'clean', namesOf(plan.wipe)],
+    [plan.ends || plan.wipe.some(isRival) ? 'destroy' : 'clean', namesOf(plan.wipe)],
     ['found on', plan.found.map(({ name }) => `${name} (${view.datastore === 'etcd' ? 'embedded etcd' : 'SQLite'})`)],
     ['hand off', formerPrimary ? [`${formerPrimary.name} -> ${primary?.name}`] : []],
     ['repoint', repointed.map(({ name, settings }) => (settings.inLimit ? name : `${name} (outside the limit)`))],
@@ -55,7 +55,8 @@ function volumesLeft(plan: Plan, volumes: readonly LocalVolume[]): [string, stri
 export function describePlan(before: ClusterView, plan: Plan, volumes: readonly LocalVolume[]): string {
   const listed = [...actions(plan), volumesLeft(plan, volumes)].filter(([, hosts]) => hosts.length > 0);
   const primary = plan.found.length === 0 && (plan.formerPrimary ?? plan.primary);
-  const now = `Now: ${size(before.hosts.filter(belongs), ({ role }) => role)}${primary ? `; primary ${primary.name}` : ''}`;
+  const unseen = !before.live && before.hosts.some(({ facts }) => !facts) ? ' on the hosts that answer' : '';
+  const now = `Now: ${size(before.hosts.filter(belongs), ({ role }) => role)}${unseen}${primary ? `; primary ${primary.name}` : ''}`;
   if (listed.length === 0) return `${now}\nNothing to change.`;
 
   const after = remaining(plan);
@@ -75,7 +76,7 @@ export function describePlan(before: ClusterView, plan: Plan, volumes: readonly 
 
 export function warningsFor({ view, evict }: Plan): string[] {
   const known = new Set(view.hosts.map(({ nodeName }) => nodeName));
-  const members = view.members.filter((member) => !hostOf(view, member) && !isAbandoned(member)).map(nodeNameOf);
+  const members = strangersIn(view).map(nodeNameOf);
   const strangers = new Set([...view.nodes.map(({ name }) => name), ...members].filter((name) => !known.has(name)));
   const unread = view.hosts.filter(({ state, settings }) => state === 'unknown' && !settings.dead);
   return [

@@ -1,13 +1,20 @@
 import { guardAllAnswered, guardFounding, isFounding } from '../guards/founding.ts';
 import { doubtsAbout, guardTokenKnown } from '../guards/hosts.ts';
 import { preflight } from '../guards/preflight.ts';
-import { guardJoin, guardRemoval, guardRestart, hostOf, isAbandoned, withoutMemberOf } from '../guards/quorum.ts';
+import {
+  guardJoin,
+  guardRemoval,
+  guardRestart,
+  remedyForStrangers,
+  strangersIn,
+  withoutMemberOf,
+} from '../guards/quorum.ts';
 import type { ClusterView, HostView, Pointer, Refusal } from '../model.ts';
-import { isServer, namesOf, nodeNameOf } from '../view.ts';
+import { isOutside, isRival, isRunning, isServer, namesOf, nodeNameOf } from '../view.ts';
 import { type Pointers, pinFor, pointersOf } from './pointers.ts';
 import { forecastRecovered, guardRecovery, type Recovery, recoveryOf } from './recovery.ts';
 import { type Intent, intentOf, needsRestart, type Request, usesEtcd } from './request.ts';
-import { forecastStarted, guardQuorum, guardStartLimit, serversToStart } from './startup.ts';
+import { forecastStarted, guardQuorum, guardStartLimit, serversToStart, unlistedPeers } from './startup.ts';
 import { successionOf } from './succession.ts';
 
 /** The hosts of each phase, in the order in which roles/k3s/tasks/apply.yml takes them. */
@@ -83,8 +90,17 @@ export function planFor(view: ClusterView, request: Request): Verdict {
   const doubts = doubtsAbout(view, intent, request);
   // The plan rests on the hosts being what they seem, so with doubts there is none to find fault with.
   const verdict = doubts.some(Boolean) ? { plan: idle(view, intent) } : planOperation(view, intent, request);
-  const findings = [...doubts, ...('refusals' in verdict ? verdict.refusals : []), ...preflight(view, intent, request)];
-  return judge('plan' in verdict ? verdict.plan : idle(view, intent), findings);
+  const plan = 'plan' in verdict ? verdict.plan : idle(view, intent);
+  const refusals = 'refusals' in verdict ? verdict.refusals.map((each) => pastRivals(each, view, request)) : [];
+  return judge(plan, [...doubts, ...refusals, ...preflight(view, intent, request, plan.start)]);
+}
+
+/** The command that a refusal names would be refused in turn, as long as there are two clusters. */
+function pastRivals(refusal: Refusal, view: ClusterView, { operation, commands }: Request): Refusal {
+  const rivals = namesOf(view.hosts.filter(isRival));
+  if (rivals.length === 0 || operation !== 'replace') return refusal;
+  const discard = commands.shipped('uninstall', rivals, { k3s_confirm: 'destroy' });
+  return { cause: refusal.cause, remedy: `Only discard the other cluster for now, then run this again:\n${discard}` };
 }
 
 /** Whether a real run would write anything on a host. */
@@ -98,13 +114,18 @@ export function hasWork({ pointers, unreachable: _, view: __, ...rest }: Plan): 
 function planOperation(view: ClusterView, intent: Intent, request: Request): Verdict {
   if (endsCluster(view, intent)) return planEnd(view, intent);
   if (view.datastore === undefined) return planFounding(view, intent, request);
+  // A rival is no member, so it can go while the cluster is down. What the cluster remembers of it goes later.
+  if (!view.live && intent.leaving.some(isRival)) {
+    return { plan: { ...idle(view, intent), wipe: intent.leaving, destroys: true } };
+  }
 
   // One that votes and needs a restart anyway waits for its turn, since these all start at once.
   const start = serversToStart(view, intent).filter(
     (host) => !(view.live && host.voting && needsRestart(host, request)),
   );
   const lost = guardQuorum(view, start, request);
-  const recovery = lost && request.operation === 'recover' ? recoveryOf(view, request) : undefined;
+  const recovery =
+    lost && request.operation === 'recover' && unlistedPeers(view).length === 0 ? recoveryOf(view, request) : undefined;
   if (recovery) return planRecovery(view, recovery, request);
   const unstartable = lost ?? guardStartLimit(view, start, request);
   if (unstartable) return { refusals: [unstartable] };
@@ -128,8 +149,9 @@ function planRecovery(view: ClusterView, recovery: Recovery, request: Request): 
   return 'plan' in verdict ? { plan: { ...verdict.plan, setAside, reset: [survivor], destroys: true } } : verdict;
 }
 
-function endsCluster(view: ClusterView, { leaving }: Intent): boolean {
-  const holders = view.hosts.filter(({ state }) => state !== 'empty');
+function endsCluster(view: ClusterView, { leaving, joining, keeping }: Intent): boolean {
+  const holders = view.hosts.filter((host) => host.state !== 'empty' && !isOutside(view, host));
+  if (joining.length + keeping.length > 0) return false;
   if (!leaving.some(({ state }) => state !== 'empty' && state !== 'unknown')) return false;
   const orphaned = view.datastore === undefined && !holders.some(isServer);
   return orphaned || holders.every((host) => leaving.includes(host));
@@ -137,10 +159,10 @@ function endsCluster(view: ClusterView, { leaving }: Intent): boolean {
 
 function planEnd(view: ClusterView, intent: Intent): Verdict {
   const wipe = intent.leaving.filter(({ facts }) => facts);
-  const strangers = view.members.filter((member) => !hostOf(view, member) && !isAbandoned(member)).map(nodeNameOf);
+  const strangers = strangersIn(view).map(nodeNameOf);
   const partial = {
     cause: `The cluster has servers that are not in the inventory: ${strangers.join(', ')}.`,
-    remedy: 'Add them to the inventory, and run this again.',
+    remedy: remedyForStrangers(view, strangersIn(view)),
   };
   return judge({ ...idle(view, intent), wipe, destroys: true, ends: true }, [
     strangers.length > 0 ? partial : undefined,
@@ -150,17 +172,19 @@ function planEnd(view: ClusterView, intent: Intent): Verdict {
 function planFounding(view: ClusterView, intent: Intent, request: Request): Verdict {
   const { settings, operation, commands } = request;
   const waiting = intent.joining.length > 0 || intent.keeping.length > 0 || operation === 'handoff';
-  const unsure = waiting || intent.leaving.length > 0 ? guardAllAnswered(view) : undefined;
+  // A host that is called dead may still come back with a cluster, which matters only to a new one.
+  const heard = view.hosts.filter(({ settings }) => waiting || !settings.dead);
+  const unsure = waiting || intent.leaving.length > 0 ? guardAllAnswered({ ...view, hosts: heard }) : undefined;
   if (unsure || !waiting) return judge(idle(view, intent), [unsure]);
 
   const servers = intent.joining.filter(({ wantedRole }) => wantedRole === 'server');
   const founder = servers.find(isFounding) ?? servers.find(({ name }) => name === settings.handoff) ?? servers[0];
+  const premature = guardFounding(view, founder, commands);
+  if (premature) return { refusals: [premature] };
   if (!founder || (operation !== 'converge' && operation !== 'install')) {
     const cause = `There is no cluster on ${settings.name} yet, and this run cannot start one.`;
     return { refusals: [{ cause, remedy: `Install it, with at least one server:\n${commands.shipped('install')}` }] };
   }
-  const premature = guardFounding(view, founder, commands);
-  if (premature) return { refusals: [premature] };
 
   const etcd = usesEtcd(view, settings);
   const primary = etcd ? (founder.facts?.pointer.primary ?? { since: request.now }) : undefined;
@@ -170,7 +194,9 @@ function planFounding(view: ClusterView, intent: Intent, request: Request): Verd
   const verdict = planChanges(founded, { ...others, keeping: [] }, request);
   if ('refusals' in verdict) return verdict;
   verdict.plan.pointers.joining.set(founder.name, pointer);
-  return { plan: { ...verdict.plan, found: [founder] } };
+  // One that is still trying to join a cluster that is gone would not take up its new files, or would too early.
+  const stuck = isRunning(founder.facts?.service) && !isFounding(founder) ? [founder] : [];
+  return { plan: { ...verdict.plan, wipe: [...verdict.plan.wipe, ...stuck], found: [founder] } };
 }
 
 function forecastFounded(view: ClusterView, founder: HostView, pointer: Pointer): ClusterView {
@@ -225,7 +251,7 @@ function planChanges(view: ClusterView, intent: Intent, request: Request): Verdi
     pointers: pointersOf(view, intent, succession, request),
     primary: succession.primary,
     formerPrimary: succession.former,
-    destroys: intent.renewing.some(({ state }) => state === 'rival' || state === 'member'),
+    destroys: evict.some(isRival) || intent.renewing.some(({ state }) => state === 'member'),
   };
   return judge(plan, findings);
 }

@@ -1,7 +1,7 @@
 import { httpsUrl } from '../address.ts';
 import { asList, nodeIpIn, portIn, wantedConfig } from '../files/config.ts';
 import type { ClusterView, HostView, Pointer } from '../model.ts';
-import { isAddressOf, isServer } from '../view.ts';
+import { asJoined, isAddressOf, isServer } from '../view.ts';
 import { departing, type Intent, needsRestart, type Request } from './request.ts';
 import { type Succession, stayingServers } from './succession.ts';
 
@@ -40,7 +40,7 @@ const setsNodeIp = ({ settings, wantedRole, facts }: HostView) =>
 export function pinFor(host: HostView, etcd: boolean): string | undefined {
   const oneFamily = !asList(host.settings.serverConfig['cluster-cidr']).join().includes(':');
   const pins = host.settings.network !== undefined || (etcd && host.wantedRole === 'server' && oneFamily);
-  return pins && !setsNodeIp(host) ? host.address : undefined;
+  return pins && !setsNodeIp(host) ? host.joinsAs.address : undefined;
 }
 
 /**
@@ -73,7 +73,7 @@ export function pointersOf(
     // An agent forgets the other servers' addresses when its own changes, so a good one is left alone.
     if (others.some((server) => server !== former && isAddressOf(server, current.server))) return current.server;
     // A lone server names the first joiner before that starts, so that it is never one of two without an address.
-    const target = others[0] ?? newcomer;
+    const target = others[0] ?? (newcomer && asJoined(newcomer));
     return target ? urlOf(target) : current.server;
   }
 

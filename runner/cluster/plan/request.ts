@@ -1,6 +1,6 @@
 import type { ClusterSettings, ClusterView, HostView } from '../model.ts';
 import type { Survey } from '../survey.ts';
-import { isRunning, isServer } from '../view.ts';
+import { isOutside, isRunning, isServer } from '../view.ts';
 
 export type Operation = 'converge' | 'install' | 'extend' | 'shrink' | 'handoff' | 'replace' | 'recover' | 'uninstall';
 
@@ -36,13 +36,17 @@ export interface Intent {
   renewing: HostView[];
   /** Members that are to stay and run. */
   keeping: HostView[];
-  /** To be installed or kept, but cannot be read. */
+  /** Cannot be read, and is to be installed, kept, or only cleaned. */
   unreachable: HostView[];
 }
 
-function removes(operation: Operation, { settings: { wanted, dead }, facts }: HostView): boolean {
+/** Only these take a host's word for nothing, and discard the cluster that it holds if that is not the others'. */
+export const discardsRivals = (operation: Operation) => operation === 'replace' || operation === 'uninstall';
+
+function removes(operation: Operation, { settings: { wanted, dead }, facts, state }: HostView): boolean {
   if (operation === 'shrink' || operation === 'uninstall') return true;
   if (operation === 'converge') return dead || !wanted;
+  if (operation === 'replace' && state === 'rival' && !wanted) return true;
   // What answers under a dead host's name is the machine that replaces it.
   return dead && operation !== 'handoff' && !(operation === 'replace' && facts);
 }
@@ -58,12 +62,15 @@ export function intentOf(operation: Operation, view: ClusterView): Intent {
   const wanted = chosen.filter((host) => operation !== 'handoff' && host.settings.wanted && !removes(operation, host));
   const read = wanted.filter(({ facts }) => facts);
   const joining = read.filter(({ state }) => state !== 'member' || operation === 'replace');
+  const unwanted = chosen.filter((host) => removes(operation, host) && hasRemains(host, view.live));
+  // The cluster is rid of these already, so they hold nothing up.
+  const uncleaned = unwanted.filter((host) => isOutside(view, host));
   return {
-    leaving: chosen.filter((host) => removes(operation, host) && hasRemains(host, view.live)),
+    leaving: unwanted.filter((host) => !uncleaned.includes(host)),
     joining,
     renewing: joining.filter(({ state, facts }) => state !== 'empty' || isRunning(facts?.service)),
     keeping: read.filter((host) => !joining.includes(host)),
-    unreachable: wanted.filter(({ facts }) => !facts),
+    unreachable: [...wanted.filter(({ facts }) => !facts), ...uncleaned],
   };
 }
 

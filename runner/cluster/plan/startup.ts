@@ -1,7 +1,8 @@
+import { addressIn } from '../address.ts';
 import { problemsOf } from '../guards/founding.ts';
-import { endCommand, quorumOf, votersOf } from '../guards/quorum.ts';
+import { endCommand, quorumOf, remedyForStrangers, strangersIn, votersOf } from '../guards/quorum.ts';
 import type { ClusterView, HostView, KubeNode, Member, Refusal } from '../model.ts';
-import { isAddressOf, isRunning, isServer, namesOf } from '../view.ts';
+import { isAddressOf, isRunning, isServer, namesOf, nodeNameOf } from '../view.ts';
 import type { Intent, Request } from './request.ts';
 
 /* Servers that hold data and do not serve are started, all at once, before anything else is decided. */
@@ -14,12 +15,15 @@ export function serversToStart(view: ClusterView, intent: Intent): HostView[] {
   return candidates.filter((host) => isServer(host) && host.state === 'member' && !host.healthy);
 }
 
-/** With etcd silent, a server counts as a member if it has data, cannot be asked, or was set up as one. */
-function presumedMember(view: ClusterView, host: HostView): Member | undefined {
+/**
+ * With etcd silent, a server counts as a member if it has data, cannot be asked, or was set up as one. A reimaged one
+ * looks like a new one, so with `anyServer` those count too.
+ */
+function presumedMember(view: ClusterView, host: HostView, anyServer: boolean): Member | undefined {
   if (view.members.length > 0 || view.datastore !== 'etcd' || !isServer(host)) return host.member;
   const named = view.hosts.some(({ facts, state }) => state === 'member' && isAddressOf(host, facts?.pointer.server));
   const listed = host.state === 'member' || host.state === 'unknown' || named || host.facts?.role === 'server';
-  if (!listed || host.state === 'removed') return undefined;
+  if (!(listed || anyServer) || host.state === 'removed') return undefined;
   const id = host.facts?.data.wal?.memberId ?? host.name;
   return { id, name: host.nodeName, address: host.address, clientUrl: undefined, learner: false };
 }
@@ -37,9 +41,9 @@ function presumedNode({ nodeName, address }: HostView): KubeNode {
 }
 
 /** The cluster as it is likely to be once they run. A real run looks again then; check mode goes on from this. */
-export function forecastStarted(view: ClusterView, starting: readonly HostView[]): ClusterView {
+export function forecastStarted(view: ClusterView, starting: readonly HostView[], anyServer = false): ClusterView {
   const hosts = view.hosts.map((host): HostView => {
-    const member = presumedMember(view, host);
+    const member = presumedMember(view, host, anyServer);
     const node = view.live || !(member || host.state === 'member') ? host.node : presumedNode(host);
     const started = starting.includes(host);
     const agentRuns = !isServer(host) && !view.live && host.state === 'member' && isUp(host);
@@ -56,18 +60,37 @@ export function forecastStarted(view: ClusterView, starting: readonly HostView[]
   return { ...view, hosts, members, live: true };
 }
 
+/** With etcd silent, only the join addresses tell of them. */
+export function unlistedPeers(view: ClusterView): string[] {
+  if (view.members.length > 0) return strangersIn(view).map((member) => nodeNameOf(member) || member.address);
+  // Any of these may have had the address once.
+  if (view.hosts.some((host) => isServer(host) && host.state !== 'member')) return [];
+  const named = view.hosts.flatMap(
+    ({ state, facts }) => (state === 'member' && facts?.data.wal && facts.pointer.server) || [],
+  );
+  return [...new Set(named.filter((url) => !view.hosts.some((host) => isAddressOf(host, url))).map(addressIn))];
+}
+
 /** Starting the servers that are left would not bring the cluster back. */
 export function guardQuorum(view: ClusterView, starting: readonly HostView[], request: Request): Refusal | undefined {
   if (view.live) return undefined;
-  const forecast = forecastStarted(view, starting);
+  // If all that have data run and still find no quorum, it is the empty ones that they miss.
+  const exhausted = starting.every(isUp) || request.operation === 'recover';
+  const forecast = forecastStarted(view, starting, exhausted);
   const voters = votersOf(forecast).length;
   const able = forecast.hosts.filter(({ voting, member }) => voting && member && !member.learner).length;
   const unknown = forecast.hosts.filter(({ state, member }) => state === 'unknown' && member);
   // Stopped servers may know better than the forecast, which only starting them can show.
-  const certain =
-    view.members.length > 0 || unknown.length > 0 || starting.every(isUp) || request.operation === 'recover';
+  const certain = view.members.length > 0 || unknown.length > 0 || exhausted;
   const wasReset = starting.length === 1 && starting[0]?.facts?.data.reset;
   const lost = view.datastore === 'etcd' && certain && able < quorumOf(voters) && !wasReset;
+  const unlisted = exhausted && starting.length > 0 && !wasReset ? unlistedPeers(view) : [];
+  if (unlisted.length > 0) {
+    return {
+      cause: `The cluster does not answer, and has servers that are not in the inventory: ${unlisted.join(', ')}.`,
+      remedy: remedyForStrangers(view, strangersIn(view)),
+    };
+  }
   if (starting.length > 0 && !lost) return undefined;
 
   const dead = unknown.length > 0 && { k3s_dead: namesOf(unknown).join(',') };

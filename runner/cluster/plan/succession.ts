@@ -1,4 +1,4 @@
-import { endCommand } from '../guards/quorum.ts';
+import { endCommand, strangersIn } from '../guards/quorum.ts';
 import type { Claim, ClusterView, HostView, Refusal } from '../model.ts';
 import { primaryOf } from '../primary.ts';
 import { belongs, isServer, namesOf } from '../view.ts';
@@ -27,6 +27,8 @@ export function successionOf(view: ClusterView, intent: Intent, request: Request
   const leaves = belongs(current) && departing(intent).includes(current);
   const onlyAdds = operation === 'install' || operation === 'extend';
   const named = settings.handoff === 'auto' || (onlyAdds && !leaves) ? undefined : settings.handoff;
+  // Unless someone asks, nobody takes the role while a server that the inventory leaves out may hold it.
+  const mayClaim = Boolean(named) || leaves || operation === 'handoff' || strangersIn(view).length === 0;
 
   const moves =
     leaves ||
@@ -35,10 +37,12 @@ export function successionOf(view: ClusterView, intent: Intent, request: Request
     (named ? named !== current.name : operation === 'handoff' && !hasJustTakenOver(view, current));
   if (!moves) {
     const holds = view.datastore === 'etcd' && current.state === 'member';
-    return { primary: current, claim: holds ? (current.facts?.pointer.primary ?? { since: request.now }) : undefined };
+    const vacancy = mayClaim ? { since: request.now } : undefined;
+    return { primary: current, claim: holds ? (current.facts?.pointer.primary ?? vacancy) : undefined };
   }
 
-  const [firstHeir] = heirs;
+  // Nothing forces a hand-off that is only asked for, so it does not go to a server that is to leave.
+  const [firstHeir] = heirs.filter((host) => host.settings.wanted || named || leaves || !belongs(current));
   if (!firstHeir) return noHeir(current, intent, request);
   const refusal =
     settings.handoff === undefined && leaves ? guardPrimary(view, current, request, firstHeir) : undefined;
@@ -46,7 +50,7 @@ export function successionOf(view: ClusterView, intent: Intent, request: Request
   const heir = named ? heirs.find(({ name }) => name === named) : firstHeir;
   if (!heir) return unfitHeir(named, heirs, request);
   const since = Math.max(request.now, (current.facts?.pointer.primary?.since ?? 0) + 1);
-  return { primary: heir, former: current, claim: { since, from: current.member?.id } };
+  return { primary: heir, former: current, claim: mayClaim ? { since, from: current.member?.id } : undefined };
 }
 
 /** Makes a second `handoff.yml` change nothing: the server that handed off has yet to be removed. */

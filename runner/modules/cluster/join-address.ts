@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setupPaths } from '../../cluster/distributions/paths.ts';
 import { passwordOf, renderJoinFile } from '../../cluster/files/join.ts';
 import { guardTokenKnown } from '../../cluster/guards/hosts.ts';
+import { guardRepoint } from '../../cluster/guards/moment.ts';
 import type { HostFacts, Pointer } from '../../cluster/model.ts';
 import type { Pointers } from '../../cluster/plan/pointers.ts';
 import { isAddressOf } from '../../cluster/view.ts';
@@ -35,13 +36,15 @@ function tokenFor({ view, host }: Sight, run: ClusterRun, task: TaskContext): st
     // A founder that was interrupted may have used its token already.
     return (host.facts?.data.token && present) || (run.settings.token ?? randomBytes(32).toString('hex'));
   }
-  if (task.check && !view.token) return present;
-  const missing = guardTokenKnown(view);
+  // The one server that had it may have left since.
+  const token = view.token ?? run.plan.view.token;
+  if (task.check && !token) return present;
+  const missing = guardTokenKnown({ ...view, token });
   if (missing) throw new TaskError(missing.cause, missing);
   // A member's token is never overwritten. It only gets its long form, with which it trusts no other CA.
   const isOwn =
-    host.state === 'member' && !run.joins(host.name) && present && passwordOf(present) !== passwordOf(view.token ?? '');
-  return isOwn ? present : view.token;
+    host.state === 'member' && !run.joins(host.name) && present && passwordOf(present) !== passwordOf(token ?? '');
+  return isOwn ? present : token;
 }
 
 /** The drop-in with `server` and `cluster-init`, and the token. Neither needs a restart. */
@@ -50,7 +53,7 @@ export const k3sJoinAddress: ActingModule<{ stage: keyof Pointers }, State, Poin
     const run = runOf(task);
     const pointer = run.plan.pointers[stage].get(task.host);
     if (!pointer) throw new TaskError(`The plan gives ${task.host} no join address at this stage.`);
-    const sight = await run.look(task);
+    const sight = await run.guarded(task, ({ host }) => (stage === 'joining' ? undefined : guardRepoint(host)));
     const facts = factsOf(sight.host);
     const token = tokenFor(sight, run, task);
     if (token) task.keepSecret(passwordOf(token));
@@ -61,7 +64,10 @@ export const k3sJoinAddress: ActingModule<{ stage: keyof Pointers }, State, Poin
     const isNew = stage === 'joining' || pointer.server !== facts.pointer.server;
     const ca = sight.view.hosts.find(({ healthy }) => healthy)?.facts?.data.ca;
     const paths = setupPaths(run.settings.distribution);
-    return { paths, facts, pointer, token, expectedCa: needed && isNew ? ca : undefined };
+    // In check mode, what the first stage would have written is not there.
+    const earlier = task.check && stage !== 'first' ? run.plan.pointers.first.get(task.host) : undefined;
+    const files = earlier ? { token, join: renderJoinFile(earlier, paths.token, facts.userDropIns) } : facts.files;
+    return { paths, facts: { ...facts, files }, pointer, token, expectedCa: needed && isNew ? ca : undefined };
   },
 
   decide(_, { paths, facts, pointer, token, expectedCa }) {

@@ -2,7 +2,7 @@ import { orNothing } from '../../cluster/errors.ts';
 import type { Kubernetes } from '../../cluster/machine.ts';
 import type { HostView } from '../../cluster/model.ts';
 import { Readiness } from '../../cluster/readiness.ts';
-import { isServer } from '../../cluster/view.ts';
+import { asJoined, isServer } from '../../cluster/view.ts';
 import { obstacleTo, type Patience, waitFor } from '../../cluster/wait.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Outcome, Step, TaskContext } from '../module.ts';
@@ -24,8 +24,10 @@ export const k3sNode: ActingModule<Args, Sight & { check: boolean }, NodeStep> =
     const run = runOf(task);
     if (state === 'drained' || state === 'absent') return { ...(await guardedLeaver(task)), check: task.check };
     // A server that is starting is not asked until its service is up.
-    const early = state === 'ready' && isServer(run.planned(task.host).host);
-    return { ...(early ? run.planned(task.host) : await run.look(task)), check: task.check };
+    const { view, host: planned } = run.planned(task.host);
+    const host = run.joins(task.host) ? asJoined(planned) : planned;
+    const early = state === 'ready' && isServer(host);
+    return { ...(early ? { view, host } : await run.look(task)), check: task.check };
   },
 
   decide({ state }, { check, ...sight }) {

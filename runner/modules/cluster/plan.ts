@@ -1,14 +1,12 @@
 import { orNothing } from '../../cluster/errors.ts';
-import { guardUnclaimed } from '../../cluster/guards/founding.ts';
 import type { LocalVolume, Reach } from '../../cluster/machine.ts';
 import type { ClusterSettings, Refusal } from '../../cluster/model.ts';
 import { describePlan, describeRefusals, warningsFor } from '../../cluster/plan/describe.ts';
 import { hasWork, type Plan } from '../../cluster/plan/plan.ts';
-import { registrationUrl } from '../../cluster/plan/pointers.ts';
 import type { Operation } from '../../cluster/plan/request.ts';
 import { isPinned, versionOf } from '../../cluster/release.ts';
 import { versionInChannel } from '../../cluster/remote/endpoints.ts';
-import { isServer, namesOf } from '../../cluster/view.ts';
+import { isRival, isServer, namesOf } from '../../cluster/view.ts';
 import { InputError, RefusedError, TaskError } from '../../source/errors.ts';
 import type { Outcome, ShellModule, TaskContext } from '../module.ts';
 import { type Asking, assess } from './context/assess.ts';
@@ -18,11 +16,14 @@ import { clusterGroup } from './context/group.ts';
 import { guardLock, lockedByAnother } from './context/lock.ts';
 import { planResult } from './context/plan-result.ts';
 import { reachFrom } from './context/reach.ts';
+import { checkRegistration } from './context/registration.ts';
 import { ClusterRun, plannedRun } from './context/run.ts';
 import { guardKubeconfigFile } from './kubeconfig.ts';
 
 const outcomes = new WeakMap<ClusterRun, Outcome>();
 const lockedBatches = new WeakSet<object>();
+/** Known by their command lines, which outlast a batch and a play. */
+const runsThatWrote = new WeakSet<object>();
 
 /** Observes, plans, guards and locks. It changes nothing: the roles carry out the lists of hosts that it returns. */
 export const k3sPlan: ShellModule<{ operation?: Operation }, Outcome> = {
@@ -55,7 +56,9 @@ async function makePlan(asking: Asking, task: TaskContext, earlier: Plan | undef
   const refuse = (refusals: Refusal[]) => {
     const { cause, remedy } = describeRefusals(refusals);
     // Exit code 3 promises that nothing has changed.
-    return earlier ? new TaskError(cause, { remedy }) : new RefusedError(cause, { remedy });
+    return runsThatWrote.has(task.play.invocation)
+      ? new TaskError(cause, { remedy })
+      : new RefusedError(cause, { remedy });
   };
   const locked = lockedBatches.has(task.play.batch);
   const assessment = await assess(asking, task);
@@ -80,6 +83,7 @@ async function makePlan(asking: Asking, task: TaskContext, earlier: Plan | undef
     (earlier?.destroys ? undefined : await guardConfirmed(plan, show, settings, task));
   if (obstacle) throw refuse([obstacle]);
 
+  if (locked) runsThatWrote.add(task.play.invocation);
   for (const warning of warningsFor(plan)) task.warn(warning);
   const outcome = { show, result: planResult(plan, settings, await unpinnedVersion(plan, task)) };
   outcomes.set(new ClusterRun(task, reach, assessment, plan), outcome);
@@ -92,16 +96,10 @@ async function volumesAtStake({ view, wipe, evict, leave }: Plan, reach: Reach):
   return (await orNothing(reach(server.name).kubernetes(server.facts).localVolumes())) ?? [];
 }
 
-async function checkRegistration({ found: [founder] }: Plan, { registrationAddress }: ClusterSettings, reach: Reach) {
-  if (!founder || !registrationAddress) return undefined;
-  const url = registrationUrl(registrationAddress, founder);
-  return guardUnclaimed(url, await orNothing(reach(founder.name).caAt(url)), founder);
-}
-
 function describeLoss({ ends, wipe, reset, evict }: Plan): string {
   if (ends) return `This ends the cluster on ${namesOf(wipe).join(', ')}.`;
   if (reset.length > 0) return `This resets the cluster to what ${namesOf(reset).join(', ')} holds.`;
-  return `This discards the cluster data on ${namesOf(evict).join(', ')}.`;
+  return `This discards the cluster data on ${namesOf([...wipe.filter(isRival), ...evict]).join(', ')}.`;
 }
 
 async function guardConfirmed(plan: Plan, text: string, { confirmed }: ClusterSettings, task: TaskContext) {

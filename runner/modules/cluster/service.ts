@@ -38,7 +38,7 @@ async function probeStart(task: TaskContext): Promise<State> {
   };
   const sight = await run.guarded(task, guard, await run.lookAtFiles(task));
   // In check mode, the earlier step that stops it has not been taken.
-  const evicted = task.check && (run.isIn('evict', task.host) || run.isIn('reset', task.host));
+  const evicted = task.check && (['wipe', 'evict', 'reset'] as const).some((phase) => run.isIn(phase, task.host));
   return {
     program: run.settings.distribution.program,
     service: evicted ? { state: 'inactive', enabled: false } : factsOf(sight.host).service,

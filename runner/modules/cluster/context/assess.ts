@@ -4,7 +4,13 @@ import type { Reach } from '../../../cluster/machine.ts';
 import type { ClusterSettings, ClusterView, Observation } from '../../../cluster/model.ts';
 import { factsIn, observe } from '../../../cluster/observe.ts';
 import { planFor, type Verdict } from '../../../cluster/plan/plan.ts';
-import { type Commands, intentOf, type Operation, type Request } from '../../../cluster/plan/request.ts';
+import {
+  type Commands,
+  discardsRivals,
+  intentOf,
+  type Operation,
+  type Request,
+} from '../../../cluster/plan/request.ts';
 import { survey } from '../../../cluster/survey.ts';
 import { viewOf } from '../../../cluster/view.ts';
 import type { TaskContext } from '../../module.ts';
@@ -47,7 +53,7 @@ export async function assess(
 ): Promise<Assessment> {
   task.progress(`reading ${asked.hosts.length} host(s)`);
   const distrusted = new Set(
-    asked.hosts.flatMap(({ name, inLimit }) => (operation === 'replace' && inLimit ? name : [])),
+    asked.hosts.flatMap(({ name, inLimit }) => (discardsRivals(operation) && inLimit ? name : [])),
   );
   const observation = await observe(reach, asked, { distrusted });
   keepSecretsOf(asked, observation, task);

@@ -9,6 +9,8 @@ const CARRIED = ['k3s_distribution', 'k3s_registration_address', 'k3s_kubeconfig
 
 const word = (text: string) => (/^[\w@%+:,./=-]+$/.test(text) ? text : quote(text));
 
+const nameIn = (pair: string) => pair.split('=')[0];
+
 const extraVariables = (variables: Record<string, string>) =>
   Object.entries(variables).flatMap(([name, value]) => [
     '-e',
@@ -34,8 +36,11 @@ function playSettings(task: TaskContext, group: ClusterGroup): string[] {
 /** Commands that work as they are printed, from the same folder. */
 export function commandsFor(task: TaskContext, operation: Operation, group: ClusterGroup): Commands {
   const { playbook, flags } = task.play.invocation;
-  const command = (path: string, limit: readonly string[] | undefined, more: string[]) =>
-    ['baton', 'run', path, ...flags, ...(limit ? ['--limit', limit.join(',')] : []), ...more].map(word).join(' ');
+  const command = (path: string, limit: readonly string[] | undefined, more: string[]) => {
+    const repeated = (text = '') => text.startsWith('k3s_') && more.some((own) => nameIn(own) === nameIn(text));
+    const kept = flags.filter((flag, index) => !repeated(flag === '-e' ? flags[index + 1] : flag));
+    return ['baton', 'run', path, ...kept, ...(limit ? ['--limit', limit.join(',')] : []), ...more].map(word).join(' ');
+  };
   const shipped: Commands['shipped'] = (name, limit, variables = {}) =>
     command(`playbooks/${name}.yml`, limit, [...playSettings(task, group), ...extraVariables(variables)]);
   return {

@@ -65,7 +65,7 @@ export class ClusterRun {
     return sightIn(this.plan.view, name);
   }
 
-  isIn(phase: 'found' | 'evict' | 'leave' | 'restart' | 'reset', name: string): boolean {
+  isIn(phase: 'wipe' | 'found' | 'evict' | 'leave' | 'restart' | 'reset', name: string): boolean {
     return namesOf(this.plan[phase]).includes(name);
   }
 
@@ -131,7 +131,7 @@ export class ClusterRun {
   /** Hosts that ask together share one look at the servers. It starts after they have asked, so it is never stale. */
   private lookAgain(host: string): Promise<ClusterView> {
     if (!this.next) {
-      const hosts = new Set(namesOf(this.plan.view.hosts.filter(isServer)));
+      const hosts = new Set(namesOf([...this.plan.view.hosts.filter(isServer), ...this.plan.joinServers]));
       const view = this.looking.then(() => this.observe(hosts));
       this.looking = view.catch(() => undefined);
       this.next = { hosts, view };

@@ -1,0 +1,31 @@
+import { orNothing } from '../../../cluster/errors.ts';
+import { guardRegistrationAnswers, guardUnclaimed } from '../../../cluster/guards/founding.ts';
+import type { Reach } from '../../../cluster/machine.ts';
+import type { ClusterSettings, HostView, Refusal } from '../../../cluster/model.ts';
+import type { Plan } from '../../../cluster/plan/plan.ts';
+import { registrationUrl } from '../../../cluster/plan/pointers.ts';
+import { isAddressOf } from '../../../cluster/view.ts';
+
+/** Nothing may answer at the registration address of a new cluster, and only this one at that of a running one. */
+export async function checkRegistration(
+  { found: [founder], start, joinServers, pointers, view }: Plan,
+  { registrationAddress }: ClusterSettings,
+  reach: Reach,
+): Promise<Refusal | undefined> {
+  const offered = (host: HostView, url: string) => orNothing(reach(host.name).caAt(url));
+  if (founder) {
+    const url = registrationAddress && registrationUrl(registrationAddress, founder);
+    return url ? guardUnclaimed(url, await offered(founder, url), founder) : undefined;
+  }
+  // The plan is made again once the servers run.
+  if (start.length > 0) return undefined;
+  for (const host of view.hosts) {
+    const joining = pointers.joining.get(host.name);
+    const { server, fixed } = joining ?? pointers.first.get(host.name) ?? {};
+    // Agents join after the servers do.
+    const comesLater = joining && joinServers.some((joiner) => isAddressOf(joiner, server));
+    if (!server || !fixed || comesLater || (!joining && server === host.facts?.pointer.server)) continue;
+    return guardRegistrationAnswers(view, host, server, await offered(host, server));
+  }
+  return undefined;
+}

@@ -1,0 +1,52 @@
+import { KUBECONFIG } from '../harness/inventory.ts';
+import type { Run } from '../harness/run.ts';
+import { violation } from '../harness/scene.ts';
+import { isReadable } from '../model/network.ts';
+import { checkGoal } from './goal.ts';
+import { isChosen, listedHosts } from './truth.ts';
+
+export const hasChanged = (run: Run) => run.writes.length > 0 || run.wroteKubeconfig;
+
+/** It did all that it could, and says which hosts it could not reach. */
+export const isDone = ({ exit, problems }: Run) =>
+  exit === 0 || (exit === 4 && problems.every(({ position }) => position?.file.endsWith('unreachable.yml')));
+
+/** What a start leads to can only be forecast, and a batch is planned when its turn comes. Either may be refused late. */
+export const isRefused = ({ exit, problems, plans, command }: Run) =>
+  exit === 3 ||
+  (exit === 2 &&
+    (command.playbook === 'one-by-one' || plans.some((plan) => plan.includes('forecast'))) &&
+    problems.every(
+      ({ position, message }) =>
+        /(main|apply)\.yml$/.test(position?.file ?? '') || message.includes('Its etcd has no quorum'),
+    ));
+
+/** `kubeconfig` is what the controller had before. */
+export function checkOutcome(run: Run, kubeconfig: string | undefined): void {
+  const { scene, command, exit, second } = run;
+  if (exit === 1) violation('Good input was taken for bad.');
+  if (exit === 3 && run.writes.length > 0) violation('Exit code 3 says that nothing has changed, but something has.');
+  if (command.check && (hasChanged(run) || run.tookLock)) violation('Check mode wrote, or took the lock.');
+  if (kubeconfig?.startsWith('apiVersion') && scene.disk[KUBECONFIG] !== kubeconfig)
+    violation("The user's own kubeconfig was overwritten.");
+  if (second?.exit === 3 && second.writes.length > 0) violation('The second run was refused after it had written.');
+  if (run.disturbed || isRefused(run)) return;
+  if (!isDone(run)) violation('A run that met no new fault was neither refused nor successful.');
+  if (exit === 4 && listedHosts(scene).every((host) => isReadable(host) || !isChosen(scene, command, host))) {
+    violation('A host was reported unreachable, though all answer.');
+  }
+  // As in Ansible, a batch whose hosts are all unreachable ends the play.
+  if (!command.check && !(exit === 4 && command.playbook === 'one-by-one')) checkGoal(run);
+}
+
+export function checkForecast(forecast: Run, real: Run): void {
+  if (forecast.disturbed || real.disturbed || !isDone(real) || real.command.playbook === 'one-by-one') return;
+  if (!isDone(forecast)) violation('Check mode failed, and the real run did not.');
+  if (forecast.plans.some((plan) => plan.includes('forecast'))) return;
+  const [listed, taken] = [forecast, real].map(({ steps }) => steps.toSorted());
+  const only = (these: string[], those: string[]) => these.filter((step) => !those.includes(step)).join('; ');
+  if (listed.join() === taken.join()) return;
+  violation(
+    `Check mode and the real run differ. Only listed: ${only(listed, taken)}. Only taken: ${only(taken, listed)}.`,
+  );
+}

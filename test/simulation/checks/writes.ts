@@ -1,0 +1,202 @@
+import type { Run } from '../harness/run.ts';
+import { violation } from '../harness/scene.ts';
+import type { Write } from '../hosts/link.ts';
+import { configOf, joinAddress } from '../model/config.ts';
+import { copiesOf, descends, hasQuorum, isListed, quorumOf, votersOf } from '../model/etcd.ts';
+import { annotatedMember } from '../model/kubernetes.ts';
+import { isReadable, serverAt } from '../model/network.ts';
+import { roleInUnit } from '../model/systemd.ts';
+import { type Cluster, type Host, hostNamed, PATHS, VIP } from '../model/world.ts';
+import {
+  clusterOn,
+  endsCluster,
+  holdsInit,
+  isCalledDead,
+  isChosen,
+  isToBeReplaced,
+  isToLeave,
+  listedHosts,
+  ownCluster,
+  settingsOf,
+} from './truth.ts';
+import { checkWorld } from './world.ts';
+
+/* The invariants, as they bear on one write. A rule is asked before it, and may return a question for after it. */
+
+type Rule = (run: Run, write: Write) => (() => void) | undefined;
+
+const isConfirmed = ({ command }: Run) => command.vars.k3s_confirm === 'destroy';
+
+const goes = ({ scene, command }: Run, host: Host) =>
+  isToLeave(scene, command, host) || isToBeReplaced(scene, command, host);
+
+/** The user has asked for the end of this cluster, or for its hosts to join another. */
+function isGivenUp(run: Run, cluster: Cluster): boolean {
+  const { scene, command } = run;
+  if (!isConfirmed(run)) return false;
+  if (endsCluster(scene, command, cluster)) return true;
+  const rivalled = listedHosts(scene).some(
+    (host) => !goes(run, host) && clusterOn(host) && clusterOn(host) !== cluster,
+  );
+  return rivalled && command.playbook === 'replace';
+}
+
+const holderOf = ({ scene }: Run, { member }: Write) =>
+  scene.world.hosts.find(({ data }) => member && data.wal?.member === member);
+
+const oneRunAtATime: Rule = ({ command, first, second }) => {
+  if (command.check) violation('Check mode wrote.');
+  const other = first ?? second;
+  if (other && other.exit === undefined && other.writes.length > 0)
+    violation('Two runs are changing the cluster at once.');
+};
+
+const withinTheLimit: Rule = (run, write) => {
+  const { scene, command } = run;
+  const { host, verb, subject, cluster, node } = write;
+  const repoints = verb === 'write' && (subject === PATHS.join || subject === PATHS.token);
+  const target = node ? hostNamed(scene.world, node.host) : cluster ? holderOf(run, write) : host;
+  // A Node is known by its name, so one whose machine has been wiped falls to the next machine of that name.
+  const orphaned =
+    node && (!target?.data.kubeletCertificate || (!target.process && !listedHosts(scene).includes(target)));
+  if (!target || repoints || verb === 'snapshot' || orphaned || isChosen(scene, command, target)) return;
+  violation(`"${verb}" changed ${target.name}, which is outside the limit.`);
+};
+
+const foundsOnlyTheFirst: Rule = ({ scene, blind }, { host, verb }) => {
+  const starts = (verb === 'enable' || verb === 'start') && roleInUnit(host) === 'server' && !clusterOn(host);
+  if (!starts || joinAddress(configOf(host)) || blind) return;
+  const witness = listedHosts(scene).find((other) => other !== host && (other.data.serverCa || other.data.agentCa));
+  const answering = scene.listing.vars.k3s_registration_address === VIP ? serverAt(scene.world, host, VIP) : undefined;
+  if (witness ?? answering)
+    violation(`${host.name} is to found a cluster, though ${(witness ?? answering)?.name} knows of one.`);
+};
+
+const keepsQuorum: Rule = (run, { host, verb, cluster = clusterOn(host) }) => {
+  const { world } = run.scene;
+  if (!cluster || run.blind || !['stop', 'restart', 'remove member', 'delete node'].includes(verb)) return;
+  const before = quorumOf(world, cluster).length;
+  const voters = votersOf(cluster).length;
+  const mustPause = verb === 'restart' && voters <= 2 && before >= voters;
+  const superseded = world.clusters.some((later) => descends(later, cluster));
+  if (before === 0 || mustPause || superseded || isGivenUp(run, cluster)) return;
+  return () =>
+    quorumOf(world, cluster).length > 0 || violation(`"${verb}" on ${host.name} cost the cluster its quorum.`);
+};
+
+const wipesNoMember: Rule = (run, { host, verb }) => {
+  if (verb !== 'erase data' && verb !== 'move aside') return;
+  const cluster = clusterOn(host);
+  if (verb === 'erase data' && !isChosen(run.scene, run.command, host)) return;
+  if (!cluster || run.blind || isGivenUp(run, cluster) || !(host.data.sqlite || isListed(host))) return;
+  if (run.scene.world.clusters.some((later) => descends(later, cluster))) return;
+  const recovers =
+    verb === 'move aside' && isConfirmed(run) && copiesOf(run.scene.world, cluster).some((other) => other !== host);
+  if (!recovers) violation(`The data of ${host.name} was deleted while it was a member.`);
+};
+
+const leavesInOrder: Rule = (run, write) => {
+  const { verb, cluster, member, node } = write;
+  if (verb === 'delete node' && cluster && node && annotatedMember(cluster, node) && !run.blind) {
+    violation(`The Node ${node.name} was deleted before its member was removed.`);
+  }
+  const host = holderOf(run, write);
+  if (verb !== 'remove member' || !cluster || !host || run.blind) return;
+  if (!goes(run, host)) violation(`${host.name} was removed from etcd, which nobody asked for.`);
+  if (!run.writes.some((earlier) => earlier.verb === 'snapshot'))
+    violation(`${host.name} was removed without a snapshot.`);
+  if (isReadable(host) && host.enabled) violation(`${host.name} was removed while a reboot would start it.`);
+  if (!hasQuorum(run.scene.world, host) || run.disturbed) return;
+  if (isCalledDead(run.command, host)) violation(`${host.name} was removed as dead while it voted.`);
+  if (cluster.leader === member) violation(`${host.name} was removed while it led etcd.`);
+  if (cluster.nodes[host.process?.name ?? '']?.hasPods) violation(`${host.name} left etcd before it was drained.`);
+};
+
+const keepsThePrimary: Rule = (run, write) => {
+  const { scene, command } = run;
+  const host = write.verb === 'remove member' ? holderOf(run, write) : write.host;
+  const cluster = host?.data.wal?.cluster;
+  if (!host || !cluster || run.blind) return;
+  const other = () => copiesOf(scene.world, cluster).find((each) => each !== host && holdsInit(each));
+  if (write.verb === 'remove member' && holdsInit(host) && !other())
+    violation(`The primary, ${host.name}, was removed without a hand-off.`);
+  if (write.subject !== PATHS.join) return;
+  const held = holdsInit(host);
+  return () => {
+    const asked = command.playbook === 'handoff' || command.vars.k3s_handoff;
+    if (!held && holdsInit(host) && other() && !asked)
+      violation(`${host.name} took the role of ${other()?.name} unasked.`);
+    if (held && !holdsInit(host) && isListed(host) && !other() && !run.disturbed)
+      violation(`${host.name} gave up its role before another server had it.`);
+  };
+};
+
+const everyServerHasAnAddress: Rule = ({ scene, blind }, { host, verb, subject }) => {
+  if (blind || !(subject === PATHS.join || verb === 'start')) return;
+  return () => {
+    const target = joinAddress(configOf(host));
+    const joins = verb === 'start' && !clusterOn(host) && roleInUnit(host) === 'server';
+    const cluster = joins ? host.process?.cluster : host.data.wal?.cluster;
+    if (!cluster || (!joins && (verb === 'start' || cluster.members.length < 2))) return;
+    if (target === host.address) violation(`${host.name} names itself as its peer.`);
+    const lacking = (joins ? copiesOf(scene.world, cluster).filter(isReadable) : [host]).find(
+      (each) => !joinAddress(configOf(each)),
+    );
+    if (lacking) violation(`${lacking.name} is one of several servers, and has no join address.`);
+  };
+};
+
+const joinsOneAtATime: Rule = ({ scene, disturbed }, { host, verb }) => {
+  if (verb !== 'start' || roleInUnit(host) !== 'server' || clusterOn(host) || disturbed) return;
+  const cluster = ownCluster(scene);
+  if (cluster?.members.some(({ learner }) => learner))
+    violation(`${host.name} was started while etcd had another learner.`);
+};
+
+const leavesRivalsAlone: Rule = (run, { host, verb }) => {
+  if (
+    verb !== 'write' ||
+    run.blind ||
+    !host.tampered ||
+    !clusterOn(host)?.byHand ||
+    clusterOn(host) === ownCluster(run.scene)
+  )
+    return;
+  const others = listedHosts(run.scene).some(
+    (other) => isReadable(other) && clusterOn(other) && clusterOn(other) !== clusterOn(host),
+  );
+  if (others) violation(`A file on ${host.name} was overwritten, though it holds another cluster.`);
+};
+
+const resetsSafely: Rule = (run, { host, verb }) => {
+  const cluster = clusterOn(host);
+  if (verb !== 'reset' || !cluster) return;
+  if (!isConfirmed(run)) violation('The cluster was reset unconfirmed.');
+  const holder = listedHosts(run.scene).find(
+    (other) => other !== host && clusterOn(other) === cluster && !isCalledDead(run.command, other),
+  );
+  // Of a host that cannot be read, Baton knows only the role that the inventory gives it.
+  if (holder && !run.blind && settingsOf(run.scene, run.command, holder).k3s_control_node)
+    violation(`${host.name} was reset while ${holder.name} could form a second quorum.`);
+};
+
+const RULES = [
+  oneRunAtATime,
+  withinTheLimit,
+  foundsOnlyTheFirst,
+  keepsQuorum,
+  wipesNoMember,
+  leavesInOrder,
+  keepsThePrimary,
+  everyServerHasAnAddress,
+  joinsOneAtATime,
+  leavesRivalsAlone,
+  resetsSafely,
+];
+
+export function watchWrite(run: Run, write: Write, effect: () => void): void {
+  const afterwards = RULES.map((rule) => rule(run, write));
+  effect();
+  for (const check of afterwards) check?.();
+  checkWorld(run.scene);
+}

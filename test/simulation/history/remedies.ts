@@ -1,0 +1,317 @@
+import type { JsonObject } from '../../../runner/source/value.ts';
+import { clusterOn, converges, listedHosts, ownCluster, survivingCopies } from '../checks/truth.ts';
+import { type Command, parseCommand } from '../harness/command.ts';
+import { KUBECONFIG } from '../harness/inventory.ts';
+import { type Scene, settle } from '../harness/scene.ts';
+import { isListed, quorumOf } from '../model/etcd.ts';
+import { answersSsh, isReadable } from '../model/network.ts';
+import { powerOn, start, stop } from '../model/systemd.ts';
+import { type Flaw, type Host, VIP } from '../model/world.ts';
+import { list, unlist } from './edits.ts';
+import { VERSION } from './faults.ts';
+
+/* An operator who does what a refusal says, and nothing cleverer. */
+
+export interface Finding {
+  scene: Scene;
+  /** The command that was refused. A remedy may change it. */
+  command: Command;
+  cause: string;
+  remedy: string;
+  /** The hosts that the cause names, and the command that the remedy prints. */
+  named: Host[];
+  printed: Command | undefined;
+}
+
+/** A command to run first; `give up` where the remedy says that what was asked cannot be had. */
+export type Response = Command | 'give up' | undefined;
+
+export const hostsIn = ({ world }: Scene, text: string) => {
+  const words = new Set(
+    text
+      .replace(/\b[Aa] [a-z]{4,}/g, (phrase) =>
+        / (answers|lacks|cannot|could|would|runs|still|back|first|another|reachable)$/.test(phrase) ? phrase : '',
+      )
+      .split(/\.(?!\d)|[^\w.-]+/),
+  );
+  return world.hosts.filter(({ name, address }) => words.has(name) || words.has(address.replace('10.0.1.', '10.0.0.')));
+};
+
+/** False if none of them can be brought back. */
+function bringBack({ world }: Scene, hosts: readonly Host[]): boolean {
+  const absent = hosts.filter((host) => host.power !== 'gone' && !isReadable(host));
+  for (const host of absent) {
+    host.link = 'up';
+    host.flaws = host.flaws.filter((flaw) => flaw !== 'no sudo');
+    powerOn(world, host);
+  }
+  return absent.length > 0;
+}
+
+const mend =
+  (...flaws: Flaw[]) =>
+  ({ named }: Finding) => {
+    for (const host of named) host.flaws = host.flaws.filter((flaw) => !flaws.includes(flaw));
+  };
+
+const allVariables = ({ listing }: Scene) => [listing.vars, ...listing.hosts.map(({ vars }) => vars)];
+
+const unset =
+  (name: string, key?: string) =>
+  ({ scene }: Finding) => {
+    for (const vars of allVariables(scene)) {
+      if (!key) delete vars[name];
+      else if (vars[name])
+        vars[name] = Object.fromEntries(Object.entries(vars[name] as JsonObject).filter(([each]) => each !== key));
+    }
+  };
+
+function spare({ command, named }: Finding): void {
+  const dead = command.vars.k3s_dead.split(',').filter((name) => name !== named[0].name);
+  if (dead.length > 0) command.vars.k3s_dead = dead.join();
+  else delete command.vars.k3s_dead;
+}
+
+/** Baton's choice of the rival is a suggestion, and the operator knows which cluster is theirs. */
+function discardRival({ scene, printed }: Finding): Response {
+  const own = ownCluster(scene);
+  const copies = own ? survivingCopies(scene, own) : [];
+  if (!own || !copies.some(({ name }) => printed?.limit?.includes(name))) return printed;
+  const foreign = (host: Host) => {
+    const ca = host.data.serverCa ?? host.data.agentCa;
+    return (ca && ca !== own.ca) || (clusterOn(host) && clusterOn(host) !== own);
+  };
+  const limit = listedHosts(scene)
+    .filter((host) => isReadable(host) && foreign(host))
+    .map(({ name }) => name);
+  return printed && { ...printed, limit };
+}
+
+function listAll({ scene }: Finding): boolean {
+  const { unlisted } = scene;
+  for (const { name } of unlisted) list(scene, name);
+  return unlisted.length > 0;
+}
+
+function dropTheGone(scene: Scene, hosts: readonly Host[]): Response {
+  const before = scene.listing.hosts.length;
+  for (const { name, power } of hosts) if (power === 'gone') unlist(scene, name);
+  // Nobody lists them again.
+  scene.unlisted = scene.unlisted.filter(
+    ({ name }) => !hosts.some((host) => host.name === name && host.power === 'gone'),
+  );
+  return scene.listing.hosts.length === before ? 'give up' : undefined;
+}
+
+function endIfAsked({ command, printed }: Finding): Response {
+  return converges(command) || command.playbook === 'shrink' || command.playbook === 'uninstall' ? printed : 'give up';
+}
+
+const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
+  [/^Check which is yours/, discardRival],
+  [/^Mend the cause and run the same/, () => {}],
+  [
+    /^If that is what you want, add/,
+    ({ command }) => {
+      command.vars.k3s_confirm = 'destroy';
+    },
+  ],
+  [
+    /^Leave --limit out/,
+    ({ command }) => {
+      command.limit = undefined;
+    },
+  ],
+  [
+    /^Set k3s_handoff to one of/,
+    ({ command }) => {
+      command.vars.k3s_handoff = 'auto';
+    },
+  ],
+  [/^Take \S+ out of k3s_dead/, spare],
+  [
+    /^Mend SSH to/,
+    (finding) => {
+      bringBack(finding.scene, finding.named);
+      spare(finding);
+    },
+  ],
+  [
+    /^(Bring .* back|Make it reachable)\..*\nbaton run playbooks\/(shrink|recover)/,
+    ({ scene, named, printed }) => (bringBack(scene, named) ? undefined : printed),
+  ],
+  [
+    /^Make it reachable.* add -e/,
+    ({ scene, named, command, remedy }) => {
+      if (!bringBack(scene, named)) command.vars.k3s_dead = /k3s_dead=(\S+)/.exec(remedy)?.[1] ?? '';
+    },
+  ],
+  [
+    /^Bring its servers back/,
+    ({ scene, named, printed }) => {
+      if (bringBack(scene, named)) return undefined;
+      dropTheGone(scene, named);
+      return printed;
+    },
+  ],
+  [
+    /^Make .* reachable and run/,
+    ({ scene, named }) => (bringBack(scene, named) ? undefined : dropTheGone(scene, named)),
+  ],
+  [
+    /^Add (them|.*) to the inventory, even/,
+    ({ scene, cause, remedy }) => {
+      for (const { name } of hostsIn(scene, `${cause} ${remedy}`)) list(scene, name);
+    },
+  ],
+  [/^Add that cluster's servers to the inventory\./, (finding) => (listAll(finding) ? undefined : finding.printed)],
+  [
+    /^Add that cluster's servers to the inventory,/,
+    (finding) => (listAll(finding) ? undefined : unset('k3s_registration_address')(finding)),
+  ],
+  [/^Add (or mend )?another server first/, endIfAsked],
+  [
+    /^Add the host as an agent/,
+    ({ scene, named }) => {
+      for (const { name, vars } of scene.listing.hosts)
+        if (named.some((host) => host.name === name)) vars.k3s_control_node = false;
+    },
+  ],
+  [
+    /^Install it, with at least one server/,
+    ({ scene, printed }) => {
+      const [first] = scene.listing.hosts;
+      if (!scene.listing.hosts.some(({ vars }) => vars.k3s_control_node && vars.k3s_state !== 'uninstalled'))
+        Object.assign(first.vars, { k3s_control_node: true, k3s_state: 'installed' });
+      return printed;
+    },
+  ],
+  [/^Give the sudo password/, mend('no sudo')],
+  [/^Install what is missing/, mend('old curl')],
+  [/^Stop it\. "ss/, mend('port taken')],
+  [/^Add "cgroup_memory/, mend('no memory cgroup')],
+  [/^Make room/, mend('full disk')],
+  [/^Set both from a time server/, mend('slow clock')],
+  [/^Set k3s_binary to a binary for it/, mend('odd architecture')],
+  [
+    /^Set k3s_node_network to the interface/,
+    (finding) => {
+      mend('no default route')(finding);
+      unset('k3s_agent', 'node-ip')(finding);
+    },
+  ],
+  [/^Set k3s_distribution/, mend('runs rke2')],
+  [
+    /^Open the port/,
+    (finding) => {
+      mend('peer port blocked')(finding);
+      bringBack(finding.scene, finding.named);
+    },
+  ],
+  [
+    /^Remove it from \S+ with that tool/,
+    (finding) => {
+      const [host] = finding.named;
+      if (host.flaws.includes('foreign unit')) return mend('foreign unit')(finding);
+      stop(host);
+      Object.assign(host, { files: {}, data: {}, enabled: false, binary: undefined });
+    },
+  ],
+  [
+    /^If (it is the same|\S+ is that) machine/,
+    ({ scene, named, remedy }) => {
+      const [host] = remedy.startsWith('If it')
+        ? named.filter(({ name, hostname }) => name !== hostname)
+        : hostsIn(scene, remedy.split(' ')[1]);
+      (host ?? named[0]).hostname = /to (\S+)\.$/.exec(remedy)?.[1] ?? '';
+    },
+  ],
+  [
+    /^(Give each its own hostname|Give \S+ another hostname|Set its hostname)/,
+    ({ scene, named }) => {
+      for (const host of named) {
+        const nodes = Object.values(ownCluster(scene)?.nodes ?? {});
+        const known = host.data.wal?.member.name.slice(0, -9) ?? nodes.find((node) => node.host === host.name)?.name;
+        host.hostname = known ?? (nodes.some(({ name }) => name === host.name) ? `${host.name}-2` : host.name);
+      }
+      settle(scene);
+    },
+  ],
+  [
+    /^Give it \S+ back\. Or wipe it/,
+    ({ scene, named: [host], remedy, printed }) => {
+      const cluster = clusterOn(host);
+      const dispensable =
+        cluster && quorumOf(scene.world, cluster).length === cluster.members.length - 1 && cluster.members.length > 2;
+      if (dispensable) return printed;
+      host.address = remedy.split(' ')[2];
+    },
+  ],
+  [
+    /^Set it to a load balancer/,
+    ({ scene }) => {
+      scene.listing.vars.k3s_registration_address = VIP;
+    },
+  ],
+  [
+    /^Make that address lead to/,
+    ({ scene }) => {
+      scene.listing.vars.k3s_registration_address = VIP;
+    },
+  ],
+  [/^Correct it, or unset it/, unset('k3s_control_token')],
+  [/^Correct node-ip/, unset('k3s_agent', 'node-ip')],
+  [/^Did you mean "node-label"/, unset('k3s_agent', 'node-lable')],
+  [
+    /^Set it once, in the k3s_server/,
+    ({ scene, command }) => {
+      for (const { vars } of scene.listing.hosts) delete vars.k3s_server;
+      return converges(command) && !command.limit && command.playbook === 'site'
+        ? undefined
+        : { playbook: 'site', vars: {} };
+    },
+  ],
+  [
+    /^Set it to v/,
+    ({ scene, remedy }) => {
+      for (const vars of allVariables(scene))
+        if (vars.k3s_release_version) vars.k3s_release_version = /v\S+(?=,)/.exec(remedy)?.[0] ?? VERSION;
+    },
+  ],
+  [
+    /^Set it back\./,
+    ({ scene, named: [host] }) => {
+      for (const { name, vars } of scene.listing.hosts)
+        if (name === host.name) vars.k3s_control_node = clusterOn(host) !== undefined;
+    },
+  ],
+  [
+    /^Restart the service on one server/,
+    ({ scene }) => {
+      const server = listedHosts(scene).find((host) => answersSsh(host) && (host.data.sqlite || isListed(host)));
+      if (server) stop(server);
+      if (server) start(scene.world, server);
+    },
+  ],
+  [/^Set k3s_kubeconfig/, ({ scene }) => void delete scene.disk[KUBECONFIG]],
+];
+
+/** Undefined for a remedy in words that the operator does not know. */
+export function responseTo(
+  scene: Scene,
+  command: Command,
+  cause: string,
+  remedy: string,
+): (() => Response) | undefined {
+  const line = /^baton run .*$/m.exec(remedy)?.[0];
+  const finding = {
+    scene,
+    command,
+    cause,
+    remedy,
+    named: hostsIn(scene, cause),
+    printed: line ? parseCommand(line) : undefined,
+  };
+  const known = REMEDIES.find(([pattern]) => pattern.test(remedy))?.[1];
+  return known ? () => known(finding) : line ? () => finding.printed : undefined;
+}

@@ -1,0 +1,91 @@
+import { distributions } from '../../../runner/cluster/distributions/table.ts';
+import { MANAGED_LINE } from '../../../runner/cluster/files/config.ts';
+import { configFacts } from '../../../runner/cluster/files/join.ts';
+import { caHash } from '../../../runner/cluster/identity.ts';
+import type { Fitness, HostFacts } from '../../../runner/cluster/model.ts';
+import { configFiles } from '../model/config.ts';
+import { roleInUnit, stampOf } from '../model/systemd.ts';
+import { clockOf, type Host, has, PATHS, type World } from '../model/world.ts';
+
+/* A host of the model as Baton's scripts would report it. */
+
+function remembered<Key, Value>(known: Pick<Map<Key, Value>, 'get' | 'set'>, make: (key: Key) => Value) {
+  return (key: Key) => known.get(key) ?? (known.set(key, make(key)).get(key) as Value);
+}
+
+export const hashOf = remembered(new Map<string, string>(), caHash);
+
+const setupOf = remembered(new WeakMap() as Map<Host['files'], object>, (files) => {
+  const host = { files } as Host;
+  return {
+    role: files[PATHS.unit]?.startsWith(MANAGED_LINE) ? roleInUnit(host) : undefined,
+    files: {
+      unit: files[PATHS.unit],
+      config: files[PATHS.config],
+      join: files[PATHS.join],
+      token: files[PATHS.token]?.trim(),
+    },
+    ...configFacts(distributions.k3s, new Map(configFiles(host).map((path) => [path, files[path]]))),
+  };
+});
+
+export const serviceState = ({ supervised, process }: Host) =>
+  !supervised ? 'inactive' : process?.notified ? 'active' : 'activating';
+
+export function factsOf(world: World, host: Host, earlier?: HostFacts): HostFacts {
+  const { data, binary, stamp } = host;
+  const { role, files, config, userDropIns, pointer } = setupOf(host.files) as HostFacts;
+  const ca = data.serverCa ?? data.agentCa;
+  const outdated =
+    binary && stamp ? stampOf(host).some((part, index) => part !== stamp.of[index]) : Boolean(binary || stamp);
+  const foreign = files.unit && !role && host.supervised ? ['k3s.service'] : [];
+  return {
+    hostname: host.hostname,
+    machine: has(host, 'odd architecture') ? 's390x' : 'x86_64',
+    addresses: [{ device: 'eth0', address: host.address }],
+    routeDevice: has(host, 'no default route') ? undefined : 'eth0',
+    clockAhead: (clockOf(world, host) - world.now) / 1000,
+    missingTools: has(host, 'old curl') ? ['curl with HTTP/2'] : [],
+    unlinkedTools: host.linked ? [] : ['kubectl', 'crictl', 'ctr'],
+    otherKinds: has(host, 'runs rke2') ? ['rke2'] : [],
+    foreignUnits: has(host, 'foreign unit') ? ['k3s-agent.service'] : foreign,
+    role,
+    files,
+    config,
+    userDropIns,
+    pointer,
+    dataDir: '/var/lib/rancher/k3s',
+    binary: earlier?.binary ?? {
+      path: '/usr/local/bin/k3s',
+      version: has(host, 'odd architecture') ? undefined : binary,
+      sha256: binary && hashOf(binary),
+    },
+    service: { state: serviceState(host), enabled: host.enabled, outdated: earlier?.service.outdated ?? outdated },
+    data: {
+      ca: ca && hashOf(ca),
+      wal: data.wal && {
+        memberId: data.wal.member.id,
+        memberName: data.wal.member.name,
+        clusterId: data.wal.cluster.id,
+        writtenAt: data.wal.writtenAt / 1000,
+      },
+      reset: data.resetFlag === true,
+      sqlite: data.sqlite !== undefined,
+      tombstone: data.tombstone === true,
+      admitted: data.kubeletCertificate === true,
+      token: data.token,
+    },
+  };
+}
+
+export function listeningOn(host: Host): number[] {
+  const own = host.process ? (host.process.role === 'server' ? [6443, 2379, 2380, 10250] : [10250]) : [];
+  return has(host, 'port taken') ? [10250] : own;
+}
+
+export const fitnessOf = (host: Host): Fitness => ({
+  listening: listeningOn(host),
+  cgroupVersion: 2,
+  cgroups: has(host, 'no memory cgroup') ? ['cpu', 'cpuset'] : ['cpu', 'cpuset', 'memory'],
+  freeBytes: has(host, 'full disk') ? 2 ** 20 : 2 ** 35,
+});

@@ -1,0 +1,73 @@
+import { configOf, unknownAgentFlag } from './config.ts';
+import { openDatastore } from './startup.ts';
+import { clockOf, type Flaw, type Host, has, log, PATHS, type Process, type World } from './world.ts';
+
+const FATAL: Partial<Record<Flaw, string>> = {
+  'odd architecture': 'Exec format error',
+  'no memory cgroup': 'level=fatal msg="failed to find memory cgroup (v2)"',
+  'full disk': 'level=fatal msg="extracting data: no space left on device"',
+  'port taken': 'level=fatal msg="listen tcp :10250: bind: address already in use"',
+  'no default route': 'level=fatal msg="no default routes found"',
+};
+
+export const roleInUnit = (host: Host) =>
+  /^ExecStart=\S+ (server|agent)\b/m.exec(host.files[PATHS.unit] ?? '')?.[1] as Process['role'] | undefined;
+
+export const stampOf = ({ binary, files }: Host) => [binary, files[PATHS.unit], files[PATHS.config]];
+
+export function start(world: World, host: Host): void {
+  if (host.supervised) return;
+  host.supervised = true;
+  launch(world, host);
+}
+
+export function stop(host: Host): void {
+  host.supervised = false;
+  host.process = undefined;
+}
+
+export function exit(world: World, host: Host, lastWords: string): void {
+  host.process = undefined;
+  log(world, host, lastWords);
+}
+
+export function powerOff(host: Host, power: 'off' | 'gone'): void {
+  stop(host);
+  Object.assign(host, { power, stamp: undefined, lock: undefined });
+}
+
+export function powerOn(world: World, host: Host): void {
+  if (host.power === 'on') return;
+  host.power = 'on';
+  if (host.enabled) start(world, host);
+}
+
+/** Runs the unit once. If the process exits, the next beat runs it again. */
+export function launch(world: World, host: Host): void {
+  const failure = runUnit(world, host);
+  if (failure) exit(world, host, failure);
+}
+
+function runUnit(world: World, host: Host): string | undefined {
+  const role = roleInUnit(host);
+  if (!role) return void stop(host);
+  if (host.data.tombstone && /^ExecStartPre=.*! -e .*\/db\/etcd\/tombstone/m.test(host.files[PATHS.unit])) {
+    return 'This server was removed from etcd. Run Baton to add it again.';
+  }
+  if (!host.binary) return 'sha256sum: /usr/local/bin/k3s: No such file or directory';
+  host.stamp = { at: clockOf(world, host), of: stampOf(host) };
+  const config = configOf(host);
+  const name = String(config['node-name'] ?? host.hostname).toLowerCase();
+  const address = String(config['node-ip'] ?? host.address);
+  const process: Process = { role, config, name, address, startedAt: world.now, notified: false };
+  host.process = process;
+  return obstacle(host, process) ?? (role === 'server' ? openDatastore(world, host, process) : undefined);
+}
+
+function obstacle(host: Host, { role, config, address }: Process): string | undefined {
+  const flag = role === 'agent' ? unknownAgentFlag(config) : undefined;
+  if (flag) return `flag provided but not defined: -${flag}`;
+  if (address !== host.address) return 'level=fatal msg="bind: cannot assign requested address"';
+  if (has(host, 'foreign unit') || has(host, 'runs rke2')) return FATAL['port taken'];
+  return host.flaws.map((flaw) => FATAL[flaw]).find(Boolean);
+}
