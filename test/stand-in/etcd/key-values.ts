@@ -1,3 +1,5 @@
+import { requestJson } from '../system/http.ts';
+
 const base64 = (bytes) => Buffer.from(bytes).toString('base64');
 
 /** Keys and values through an etcd JSON gateway, which `call` posts to. */
@@ -12,4 +14,13 @@ export const keyValues = (call) => ({
     }));
   },
   put: (key, value) => call('kv/put', { key: base64(key), value: base64(value) }, 30_000),
+  /** Whether this call made the key, which is left empty. */
+  async claim(key) {
+    const compare = [{ key: base64(key), target: 'CREATE', create_revision: 0 }];
+    return (await call('kv/txn', { compare, success: [{ request_put: { key: base64(key) } }] }, 30_000)).succeeded;
+  },
 });
+
+/** The same for an etcd that has no TLS. */
+export const keyValuesAt = (url) =>
+  keyValues((route, json, timeoutMs) => requestJson(`${url}/v3/${route}`, { json, timeoutMs }));

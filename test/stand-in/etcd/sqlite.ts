@@ -1,18 +1,20 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { embed, toFlags } from '../system/children.ts';
 import { write } from '../system/files.ts';
-import { request, requestJson } from '../system/http.ts';
-import { log } from '../system/log.ts';
+import { request } from '../system/http.ts';
+import { log, unsupported } from '../system/log.ts';
 import { retry } from '../system/wait.ts';
-import { keyValues } from './key-values.ts';
+import { keyValuesAt } from './key-values.ts';
 
 // `state.db` only marks that the data exists. A private etcd, off etcd's ports and folder, holds it.
+// Its folder is named like SQLite's own side files, so that a copy of `state.db*` is the whole datastore.
 
 const URL = 'http://127.0.0.1:2399';
 const marker = (dir) => `${dir}/db/state.db`;
-const dataDir = (dir) => `${dir}/db/stand-in-state`;
+const dataDir = (dir) => `${dir}/db/state.db-etcd`;
 
 async function openStore(dir, options = {}) {
+  if (!existsSync(dataDir(dir))) throw unsupported('a state.db without the folder state.db-etcd beside it');
   const flags = {
     'data-dir': dataDir(dir),
     'listen-client-urls': URL,
@@ -30,11 +32,12 @@ async function openStore(dir, options = {}) {
 export async function startSqlite(dir) {
   if (!existsSync(marker(dir))) {
     rmSync(dataDir(dir), { recursive: true, force: true });
+    mkdirSync(dataDir(dir), { recursive: true, mode: 0o700 });
     write(marker(dir), 'SQLite format 3\0', 0o644);
   }
   await openStore(dir);
   log.info('Kine available at unix://kine.sock');
-  return { flags: { 'etcd-servers': URL } };
+  return { ...keyValuesAt(URL), flags: { 'etcd-servers': URL } };
 }
 
 /** Copies what Kubernetes stored into a new etcd. That has a WAL by now, so an interrupted copy is never resumed. */
@@ -42,8 +45,7 @@ export async function migrateFromSqlite({ dir, etcd }) {
   log.info('Migrating content from sqlite to etcd');
   let copied = false;
   const store = await openStore(dir, { mayExit: () => copied });
-  const source = keyValues((route, json, timeoutMs) => requestJson(`${URL}/v3/${route}`, { json, timeoutMs }));
-  for (const { key, value } of await source.list('/registry/')) await etcd.put(key, value);
+  for (const { key, value } of await keyValuesAt(URL).list('/registry/')) await etcd.put(key, value);
   copied = true;
   store.kill('SIGKILL');
   renameSync(marker(dir), `${marker(dir)}.migrated`);

@@ -44,10 +44,10 @@ export async function startApiServer({ dir, node, port, settings, api }, datasto
   log.info('Kube API server is now running');
 }
 
-export function startControllers({ dir, admin, etcd, settings }) {
+export function startControllers({ dir, admin, startUp, settings }) {
   const common = {
     kubeconfig: write(`${dir}/cred/admin.kubeconfig`, kubeconfig(admin)),
-    'leader-elect': Boolean(etcd),
+    'leader-elect': startUp !== 'sqlite',
     'secure-port': 0,
   };
   if (!settings['disable-controller-manager']) {

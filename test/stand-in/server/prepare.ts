@@ -1,17 +1,19 @@
 import { existsSync } from 'node:fs';
+import { randomHex } from '../config/identity.ts';
 import { configuredToken, parseToken, trustServer } from '../config/token.ts';
+import { connectExternal } from '../etcd/external.ts';
+import { startSqlite } from '../etcd/sqlite.ts';
 import { moveAside, readIfPresent } from '../system/files.ts';
 import { log, unsupported, wrap } from '../system/log.ts';
 import { importBootstrap, settlePasswords, storedPassword } from './bootstrap.ts';
 import { criticalSettings, mismatches } from './critical-settings.ts';
 import { ensureCertificates } from './pki.ts';
 import { decideStartUp } from './start-up.ts';
-import { DIFFERENT_TOKEN } from './stored-bootstrap.ts';
+import { awaitBootstrap, DIFFERENT_TOKEN, loadBootstrap, saveBootstrap } from './stored-bootstrap.ts';
 
 const REFUSALS = {
   'token-required': () => new Error('K3S_TOKEN is required to join a cluster'),
   'peer-required': (peerError) => peerError,
-  external: () => unsupported('external datastores'),
 };
 
 async function compareSettings(settings, agentToken) {
@@ -34,6 +36,19 @@ async function reconcile(dir, peer, token) {
     throw unsupported('recovery of tls/ and cred/ from the datastore');
   }
   if (token && parseToken(token).password !== storedPassword(dir)) throw new Error(DIFFERENT_TOKEN);
+}
+
+/** Without embedded etcd the datastore is up first, and is where the secrets come from. It and the token suffice. */
+async function prepareFromDatastore(server, startUp, token, agentToken) {
+  const { dir, settings } = server;
+  const datastore = await (startUp === 'sqlite' ? startSqlite(dir) : connectExternal(settings['datastore-endpoint']));
+  const password = token ? parseToken(token).password : (storedPassword(dir) ?? randomHex(16));
+  const load = startUp === 'sqlite' ? loadBootstrap : awaitBootstrap;
+  importBootstrap(dir, (await load(datastore, password)) ?? []);
+  await ensureCertificates(server);
+  const passwords = settlePasswords(dir, password, agentToken);
+  await saveBootstrap(datastore, { dir, passwords });
+  return { startUp, passwords, datastore };
 }
 
 /** Decides how to start, and puts the cluster's secrets on disk. */
@@ -63,6 +78,10 @@ export async function prepare({ dir, node, settings }) {
   });
   if (REFUSALS[startUp]) throw REFUSALS[startUp](peerError);
 
+  const ownToken = token || readIfPresent(`${dir}/token`)?.trim();
+  if (['sqlite', 'external'].includes(startUp)) {
+    return prepareFromDatastore({ dir, node, settings }, startUp, ownToken, agentToken);
+  }
   if (disk.wal) log.info('Managed etcd cluster bootstrap already complete and initialized');
   const hasData = disk.wal || (disk.sqlite && startUp !== 'join');
   if (hasData && startUp !== 'reset') {
@@ -79,6 +98,5 @@ export async function prepare({ dir, node, settings }) {
     moveAside(`${dir}/db/etcd`, 'backup');
   }
   await ensureCertificates({ dir, node, settings });
-  const ownToken = token || readIfPresent(`${dir}/token`)?.trim();
   return { startUp, peer, passwords: settlePasswords(dir, ownToken, agentToken) };
 }

@@ -31,7 +31,7 @@ export function checkResetFlags(dir, settings) {
 /** Whatever is on disk, newer or not, gives way to the datastore's secrets. */
 async function takeStoredSecrets(server) {
   const { dir } = server;
-  const files = await loadBootstrap(server);
+  const files = await loadBootstrap(server.etcd, server.passwords.server);
   if (!files) return;
   const backup = `${dir}/tls-${unixTime()}`;
   log.info(`Cluster reset: backing up certificates directory to ${backup}`);

@@ -6,7 +6,7 @@ import { etcdClient } from '../etcd/client.ts';
 import { manageLearners } from '../etcd/learners.ts';
 import { startMember } from '../etcd/member.ts';
 import { ETCD_ROLE, memberAnnotations, memberRemoval } from '../etcd/member-removal.ts';
-import { migrateFromSqlite, startSqlite } from '../etcd/sqlite.ts';
+import { migrateFromSqlite } from '../etcd/sqlite.ts';
 import { readPair } from '../system/certificates.ts';
 import { notifyReady, shutDown } from '../system/children.ts';
 import { read, write } from '../system/files.ts';
@@ -37,7 +37,7 @@ async function createServer(settings) {
   const port = Number(settings['https-listen-port']);
   const ca = read(`${dir}/tls/server-ca.crt`);
   const admin = { url: `https://127.0.0.1:${port + 1}`, ca, ...readPair(`${dir}/tls/client-admin`) };
-  const etcd = prepared.startUp === 'sqlite' ? undefined : etcdClient(dir);
+  const etcd = prepared.datastore ? undefined : etcdClient(dir);
   return { ...prepared, settings, dir, node, port, ca, admin, etcd, api: kubernetesClient(admin), ready: false };
 }
 
@@ -63,10 +63,10 @@ async function startOwnNode(server, memberName) {
   await retry(200, () => server.api.patch(`/api/v1/nodes/${node.name}`, { metadata: { labels, annotations } }));
 }
 
-function startNodeControllers({ api, etcd }) {
-  if (!etcd) return runNodeController(api, passwordRemoval(api));
+function startNodeControllers({ api, etcd, startUp }) {
+  if (startUp === 'sqlite') return runNodeController(api, passwordRemoval(api));
   acquireLease(api, 'k3s').then(() => runNodeController(api, passwordRemoval(api)));
-  acquireLease(api, 'k3s-etcd').then(() => runNodeController(api, memberRemoval(etcd)));
+  if (etcd) acquireLease(api, 'k3s-etcd').then(() => runNodeController(api, memberRemoval(etcd)));
 }
 
 async function startEtcd(server) {
@@ -74,7 +74,7 @@ async function startEtcd(server) {
   const member = await startMember(server);
   if (server.startUp === 'migrate') await migrateFromSqlite(server);
   manageLearners(server.etcd);
-  await saveBootstrap(server);
+  await saveBootstrap(server.etcd, server);
   return member;
 }
 
@@ -88,7 +88,7 @@ export async function runServer(settings) {
   }
   writeAdminKubeconfig(server);
   const runtime = !settings['disable-agent'] && startContainerd(settings, criticalSettings(settings));
-  const datastore = await (server.etcd ? startEtcd(server) : startSqlite(server.dir));
+  const datastore = server.datastore ?? (await startEtcd(server));
   await startApiServer(server, datastore.flags);
   server.ready = true;
   startControllers(server);

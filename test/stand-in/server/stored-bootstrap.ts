@@ -1,5 +1,7 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sha256 } from '../config/token.ts';
+import { log } from '../system/log.ts';
 import { exportBootstrap } from './bootstrap.ts';
 
 // The datastore holds the shared secrets too, sealed with the server password. So a snapshot and a token are a backup.
@@ -7,6 +9,7 @@ import { exportBootstrap } from './bootstrap.ts';
 export const DIFFERENT_TOKEN = 'bootstrap data already found and encrypted with different token';
 
 const PREFIX = '/bootstrap/';
+const LOCK_SECONDS = 20;
 const CIPHER = 'aes-256-gcm';
 const keyName = (password) => PREFIX + sha256(password).slice(0, 12);
 const cipherKey = (password) => Buffer.from(sha256(`${CIPHER}:${password}`), 'hex');
@@ -25,16 +28,26 @@ function unseal(password, sealed) {
 }
 
 /** The datastore's copy of the shared files, if it has one. */
-export async function loadBootstrap({ etcd, passwords }) {
-  const [stored] = await etcd.list(PREFIX);
+export async function loadBootstrap(store, password) {
+  const [stored] = await store.list(PREFIX);
   if (!stored) return undefined;
-  if (stored.key !== keyName(passwords.server)) throw new Error(DIFFERENT_TOKEN);
-  return unseal(passwords.server, stored.value);
+  if (stored.key !== keyName(password)) throw new Error(DIFFERENT_TOKEN);
+  return stored.value.length > 0 ? unseal(password, stored.value) : undefined;
 }
 
-export async function saveBootstrap(server) {
-  const { dir, etcd, passwords } = server;
+/** The same where servers may start together. An empty key locks the others out while one makes the files. */
+export async function awaitBootstrap(store, password) {
+  for (let attempt = 0; attempt < LOCK_SECONDS; attempt++) {
+    const files = await loadBootstrap(store, password);
+    if (files || (await store.claim(keyName(password)))) return files;
+    log.info('Bootstrap key is locked - waiting for data to be populated by another server');
+    await sleep(1000);
+  }
+  return undefined;
+}
+
+export async function saveBootstrap(store, { dir, passwords: { server: password } }) {
   const files = exportBootstrap(dir);
-  if (JSON.stringify(await loadBootstrap(server)) === JSON.stringify(files)) return;
-  await etcd.put(keyName(passwords.server), seal(passwords.server, files));
+  if (JSON.stringify(await loadBootstrap(store, password)) === JSON.stringify(files)) return;
+  await store.put(keyName(password), seal(password, files));
 }
