@@ -47,8 +47,9 @@ export function guardFirstStart(
 }
 
 /** A host that has lost its data could start a cluster with the new address, and a rival's token is its own. */
-export function guardRepoint({ name, state }: HostView): Refusal | undefined {
-  return state === 'member' || state === 'unknown' ? undefined : stale(`${name} is no longer a member.`);
+export function guardRepoint({ name, state }: HostView, joins: boolean): Refusal | undefined {
+  if (state === 'rival') return stale(`${name} has started a cluster of its own.`);
+  return joins || state === 'member' || state === 'unknown' ? undefined : stale(`${name} is no longer a member.`);
 }
 
 export function guardLeaving(view: ClusterView, host: HostView, plan: Plan, request: Request): Refusal | undefined {

@@ -115,7 +115,7 @@ function planOperation(view: ClusterView, intent: Intent, request: Request): Ver
   if (endsCluster(view, intent)) return planEnd(view, intent);
   if (view.datastore === undefined) return planFounding(view, intent, request);
   // A rival is no member, so it can go while the cluster is down. What the cluster remembers of it goes later.
-  if (!view.live && intent.leaving.some(isRival)) {
+  if (!view.live && request.operation === 'uninstall' && intent.leaving.some(isRival)) {
     return { plan: { ...idle(view, intent), wipe: intent.leaving, destroys: true } };
   }
 
@@ -153,7 +153,8 @@ function endsCluster(view: ClusterView, { leaving, joining, keeping }: Intent): 
   const holders = view.hosts.filter((host) => host.state !== 'empty' && !isOutside(view, host));
   if (joining.length + keeping.length > 0) return false;
   if (!leaving.some(({ state }) => state !== 'empty' && state !== 'unknown')) return false;
-  const orphaned = view.datastore === undefined && !holders.some(isServer);
+  const mayHoldData = (host: HostView) => isServer(host) && !host.facts && !host.settings.dead;
+  const orphaned = view.datastore === undefined && !holders.some(mayHoldData);
   return orphaned || holders.every((host) => leaving.includes(host));
 }
 

@@ -1,5 +1,6 @@
 import { httpsUrl } from '../address.ts';
 import { asList, nodeIpIn, portIn, wantedConfig } from '../files/config.ts';
+import { strangersIn } from '../guards/quorum.ts';
 import type { ClusterView, HostView, Pointer } from '../model.ts';
 import { asJoined, isAddressOf, isServer } from '../view.ts';
 import { departing, type Intent, needsRestart, type Request } from './request.ts';
@@ -72,9 +73,12 @@ export function pointersOf(
     const others = targets.filter((server) => server !== self);
     // An agent forgets the other servers' addresses when its own changes, so a good one is left alone.
     if (others.some((server) => server !== former && isAddressOf(server, current.server))) return current.server;
+    // A server's peer may be one that the inventory leaves out.
+    const unlisted = self ? strangersIn(view).map(({ address }) => httpsUrl(address, portOf(self))) : [];
+    if (current.server && unlisted.includes(current.server)) return current.server;
     // A lone server names the first joiner before that starts, so that it is never one of two without an address.
     const target = others[0] ?? (newcomer && asJoined(newcomer));
-    return target ? urlOf(target) : current.server;
+    return target ? urlOf(target) : (unlisted[0] ?? current.server);
   }
 
   const pointers: Pointers = { joining: new Map(), first: new Map(), last: new Map() };

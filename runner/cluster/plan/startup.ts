@@ -83,7 +83,9 @@ export function guardQuorum(view: ClusterView, starting: readonly HostView[], re
   // Stopped servers may know better than the forecast, which only starting them can show.
   const certain = view.members.length > 0 || unknown.length > 0 || exhausted;
   const wasReset = starting.length === 1 && starting[0]?.facts?.data.reset;
-  const lost = view.datastore === 'etcd' && certain && able < quorumOf(voters) && !wasReset;
+  // The count is a guess while etcd is silent. Servers that all run and still do not vote leave the user only this way.
+  const givenUp = request.operation === 'recover' && starting.every(isUp) && !view.hosts.some(({ voting }) => voting);
+  const lost = view.datastore === 'etcd' && ((certain && able < quorumOf(voters)) || givenUp) && !wasReset;
   const unlisted = exhausted && starting.length > 0 && !wasReset ? unlistedPeers(view) : [];
   if (unlisted.length > 0) {
     return {

@@ -49,8 +49,9 @@ export function successionOf(view: ClusterView, intent: Intent, request: Request
   if (refusal) return refusal;
   const heir = named ? heirs.find(({ name }) => name === named) : firstHeir;
   if (!heir) return unfitHeir(named, heirs, request);
+  if (!mayClaim) return { primary: heir, claim: undefined };
   const since = Math.max(request.now, (current.facts?.pointer.primary?.since ?? 0) + 1);
-  return { primary: heir, former: current, claim: mayClaim ? { since, from: current.member?.id } : undefined };
+  return { primary: heir, former: current, claim: { since, from: current.member?.id } };
 }
 
 /** Makes a second `handoff.yml` change nothing: the server that handed off has yet to be removed. */

@@ -53,7 +53,7 @@ export const k3sJoinAddress: ActingModule<{ stage: keyof Pointers }, State, Poin
     const run = runOf(task);
     const pointer = run.plan.pointers[stage].get(task.host);
     if (!pointer) throw new TaskError(`The plan gives ${task.host} no join address at this stage.`);
-    const sight = await run.guarded(task, ({ host }) => (stage === 'joining' ? undefined : guardRepoint(host)));
+    const sight = await run.guarded(task, ({ host }) => guardRepoint(host, stage === 'joining'));
     const facts = factsOf(sight.host);
     const token = tokenFor(sight, run, task);
     if (token) task.keepSecret(passwordOf(token));

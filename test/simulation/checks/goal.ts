@@ -1,6 +1,6 @@
 import { KUBECONFIG } from '../harness/inventory.ts';
 import type { Run } from '../harness/run.ts';
-import { violation } from '../harness/scene.ts';
+import { takeBeat, violation } from '../harness/scene.ts';
 import { addressInUrl, configOf, joinAddress } from '../model/config.ts';
 import { copiesOf, hasQuorum, isListed } from '../model/etcd.ts';
 import { isReady } from '../model/kubernetes.ts';
@@ -14,6 +14,8 @@ const expect = (holds: unknown, otherwise: string) => holds || violation(`The ru
 
 export function checkGoal(run: Run): void {
   const { scene, command } = run;
+  // Agents that Baton had no reason to touch find a cluster that is back by themselves.
+  if (run.plans.length > 1) takeBeat(scene);
   const hosts = listedHosts(scene);
   const readable = hosts.filter(isReadable);
   const members = readable.filter((host) => (host.data.sqlite || isListed(host)) && !host.data.tombstone);

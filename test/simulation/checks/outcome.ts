@@ -11,15 +11,20 @@ export const hasChanged = (run: Run) => run.writes.length > 0 || run.wroteKubeco
 export const isDone = ({ exit, problems }: Run) =>
   exit === 0 || (exit === 4 && problems.every(({ position }) => position?.file.endsWith('unreachable.yml')));
 
-/** What a start leads to can only be forecast, and a batch is planned when its turn comes. Either may be refused late. */
-export const isRefused = ({ exit, problems, plans, command }: Run) =>
-  exit === 3 ||
-  (exit === 2 &&
-    (command.playbook === 'one-by-one' || plans.some((plan) => plan.includes('forecast'))) &&
-    problems.every(
-      ({ position, message }) =>
-        /(main|apply)\.yml$/.test(position?.file ?? '') || message.includes('Its etcd has no quorum'),
-    ));
+/**
+ * Some things show only after the first write: what a start leads to, what a later batch needs, and whether a
+ * registration address will lead to a cluster that has yet to be founded. Those count as refusals too.
+ */
+export function isRefused({ exit, problems, plans, command }: Run): boolean {
+  if (exit !== 2) return exit === 3;
+  const planned = (words: string) => plans.some((plan) => plan.includes(words));
+  return problems.every(({ position, message }) => {
+    const byThePlan = /(main|apply)\.yml$/.test(position?.file ?? '');
+    if (planned('found on') && /waiting for https:\S+ to answer/.test(message)) return true;
+    if (planned('forecast') && /Its etcd has no quorum|It was removed from etcd/.test(message)) return true;
+    return byThePlan && (planned('forecast') || command.playbook === 'one-by-one');
+  });
+}
 
 /** `kubeconfig` is what the controller had before. */
 export function checkOutcome(run: Run, kubeconfig: string | undefined): void {

@@ -153,19 +153,13 @@ const joinsOneAtATime: Rule = ({ scene, disturbed }, { host, verb }) => {
     violation(`${host.name} was started while etcd had another learner.`);
 };
 
-const leavesRivalsAlone: Rule = (run, { host, verb }) => {
-  if (
-    verb !== 'write' ||
-    run.blind ||
-    !host.tampered ||
-    !clusterOn(host)?.byHand ||
-    clusterOn(host) === ownCluster(run.scene)
-  )
-    return;
-  const others = listedHosts(run.scene).some(
-    (other) => isReadable(other) && clusterOn(other) && clusterOn(other) !== clusterOn(host),
-  );
-  if (others) violation(`A file on ${host.name} was overwritten, though it holds another cluster.`);
+const leavesRivalsAlone: Rule = ({ scene, blind }, { host, subject }) => {
+  if ((subject !== PATHS.join && subject !== PATHS.token) || blind || !host.tampered || !clusterOn(host)) return;
+  const own = ownCluster(scene);
+  if (!own || own.byHand || own === clusterOn(host)) return;
+  if (listedHosts(scene).some((other) => isReadable(other) && clusterOn(other) === own)) {
+    violation(`A file on ${host.name} was overwritten, though it holds another cluster.`);
+  }
 };
 
 const resetsSafely: Rule = (run, { host, verb }) => {

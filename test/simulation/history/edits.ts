@@ -44,9 +44,7 @@ const EDITS: Record<string, (vars: JsonObject, scene: Scene, name: string) => vo
   'gets another version': set('k3s_release_version', 'v1.35.0+k3s1'),
   'gets another token': set('k3s_control_token', 'another-token'),
   'is the registration address': (_, scene, name) => {
-    // Before there is a cluster, nothing can tell an agent's address from that of a load balancer on the same host.
-    if (scene.world.clusters.length > 0)
-      scene.listing.vars.k3s_registration_address = hostNamed(scene.world, name).address;
+    scene.listing.vars.k3s_registration_address = hostNamed(scene.world, name).address;
   },
   'gets a kubeconfig of the user': (_, { disk }) => {
     disk[KUBECONFIG] = 'apiVersion: v1\n';

@@ -4,6 +4,7 @@ import { type Command, spell } from '../harness/command.ts';
 import { isListedIn, KUBECONFIG } from '../harness/inventory.ts';
 import { type Course, perform, type Run } from '../harness/run.ts';
 import { counts, type Scene, settle, violation } from '../harness/scene.ts';
+import { quorumOf } from '../model/etcd.ts';
 import { responseTo } from './remedies.ts';
 
 const MOST_REFUSALS = 10;
@@ -75,6 +76,7 @@ export async function finish(scene: Scene, asked: Command, last?: Run, met: stri
     const [problem] = run.problems;
     const sight = `${spell(run.command)}: ${problem.message}`;
     if (met.filter((each) => each === sight).length >= 2) violation('Following the refusals leads in a circle.');
+    const again = met.includes(sight);
     if (met.push(sight) > MOST_REFUSALS)
       violation(`Following the refusals has not led out after ${MOST_REFUSALS} of them.`);
 
@@ -82,14 +84,14 @@ export async function finish(scene: Scene, asked: Command, last?: Run, met: stri
     const responses = findingsIn(problem).map(({ cause, remedy }) => {
       counts.refusals.set(kindOf(cause), (counts.refusals.get(kindOf(cause)) ?? 0) + 1);
       const respond =
-        responseTo(scene, command, cause, remedy) ?? violation(`The operator cannot follow this: ${remedy}`);
+        responseTo(scene, command, cause, remedy, again) ?? violation(`The operator cannot follow this: ${remedy}`);
       return respond();
     });
     scene.settled = false;
     asked = command;
     // What could be done by hand has been done, and the rest may look different for it.
     const response = responses.find(Boolean);
-    if (!response || (responses.includes(undefined) && met.indexOf(sight) === met.length - 1)) continue;
+    if (!response || (responses.includes(undefined) && !again)) continue;
     if (response === 'give up' || !(await finish(scene, response, undefined, met))) return undefined;
   }
 }
@@ -99,5 +101,7 @@ export async function checkSecondRun(scene: Scene, { command }: Run): Promise<vo
   if (command.playbook === 'replace') return;
   const again = await attempt(scene, command);
   if (hasChanged(again)) violation('A second run changed something.');
-  if (!isDone(again)) violation('A second run was refused.');
+  // Where no cluster runs, nothing can tell Baton that the hosts which it cannot read hold none.
+  if (!isDone(again) && scene.world.clusters.some((cluster) => quorumOf(scene.world, cluster).length > 0))
+    violation('A second run was refused.');
 }

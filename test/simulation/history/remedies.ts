@@ -21,6 +21,8 @@ export interface Finding {
   /** The hosts that the cause names, and the command that the remedy prints. */
   named: Host[];
   printed: Command | undefined;
+  /** The operator has been told this before. */
+  again: boolean;
 }
 
 /** A command to run first; `give up` where the remedy says that what was asked cannot be had. */
@@ -58,7 +60,7 @@ const allVariables = ({ listing }: Scene) => [listing.vars, ...listing.hosts.map
 
 const unset =
   (name: string, key?: string) =>
-  ({ scene }: Finding) => {
+  ({ scene }: Pick<Finding, 'scene'>) => {
     for (const vars of allVariables(scene)) {
       if (!key) delete vars[name];
       else if (vars[name])
@@ -109,7 +111,10 @@ function endIfAsked({ command, printed }: Finding): Response {
 
 const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   [/^Check which is yours/, discardRival],
-  [/^Mend the cause and run the same/, () => {}],
+  [
+    /^Mend the cause and run the same/,
+    ({ cause, again }) => (again && cause.includes('use recover.yml') ? parseCommand('recover') : undefined),
+  ],
   [
     /^If that is what you want, add/,
     ({ command }) => {
@@ -245,6 +250,7 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
         cluster && quorumOf(scene.world, cluster).length === cluster.members.length - 1 && cluster.members.length > 2;
       if (dispensable) return printed;
       host.address = remedy.split(' ')[2];
+      unset('k3s_agent', 'node-ip')({ scene });
     },
   ],
   [
@@ -302,6 +308,7 @@ export function responseTo(
   command: Command,
   cause: string,
   remedy: string,
+  again: boolean,
 ): (() => Response) | undefined {
   const line = /^baton run .*$/m.exec(remedy)?.[0];
   const finding = {
@@ -309,6 +316,7 @@ export function responseTo(
     command,
     cause,
     remedy,
+    again,
     named: hostsIn(scene, cause),
     printed: line ? parseCommand(line) : undefined,
   };
