@@ -159,7 +159,12 @@ export const ownsNode = ({ facts, node }: HostView) =>
   node?.addresses.some((address) => facts && hasAddress(facts, address));
 
 /** The host as it will be known once it has joined. */
-export const asJoined = (host: HostView): HostView => ({ ...host, ...host.joinsAs, role: host.wantedRole });
+export const asJoined = (host: HostView): HostView => ({
+  ...host,
+  ...host.joinsAs,
+  role: host.wantedRole,
+  healthy: false,
+});
 
 export const isServer = (host: HostView) => host.role === 'server';
 

@@ -2,7 +2,7 @@
 export { ownCluster } from './checks/truth.ts';
 export { parseCommand } from './harness/command.ts';
 export { guardSwitch } from './harness/guard-switch.ts';
-export { counts, settle } from './harness/scene.ts';
+export { counts, settle, takeBeat } from './harness/scene.ts';
 export { happen, violationIn } from './history/history.ts';
 export { attempt, checkSecondRun, finish } from './history/operator.ts';
 export { search } from './history/search.ts';

@@ -1,11 +1,13 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { guardNames, loadSimulator } from './harness/bundle.ts';
 import type { History } from './history/history.ts';
 
 /* Shows that every guard is needed: with it switched off, some history ends in a violation that it would have prevented. */
 
-const CASES = new URL('cases/guards.json', import.meta.url);
+const CASES = fileURLToPath(new URL('cases/guards.json', import.meta.url));
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -45,3 +47,4 @@ for (const guard of positionals.length > 0 ? positionals : guardNames()) {
   const kept = guardNames().flatMap((name) => (stored[name] ? [[name, stored[name]]] : []));
   writeFileSync(CASES, `${JSON.stringify(Object.fromEntries(kept))}\n`);
 }
+execFileSync('npx', ['biome', 'format', '--write', CASES], { stdio: 'ignore' });

@@ -120,7 +120,10 @@ export interface Path {
 
 /** The connections that each join depends on. */
 export function pathsToTry(view: ClusterView, joiners: readonly HostView[], leaving: readonly HostView[]): Path[] {
-  const members = view.hosts.filter((host) => isServer(host) && belongs(host) && host.facts && !joiners.includes(host));
+  const members = view.hosts.filter(
+    (host) =>
+      isServer(host) && belongs(host) && host.facts && hasAddress(host.facts, host.address) && !joiners.includes(host),
+  );
   const newcomers = joiners.filter(({ wantedRole }) => wantedRole === 'server' && view.datastore !== 'sqlite');
   const servers = [...members.filter((host) => host.healthy || !leaving.includes(host)), ...newcomers];
   const apiPort = (server: HostView) =>

@@ -88,6 +88,16 @@ function guardNamesake(host: HostView): Refusal | undefined {
   };
 }
 
+/** A server that was restarted under another hostname runs its pods on a second Node, which no drain would reach. */
+function guardOneNode({ nodes }: ClusterView, { name, nodeName, address, voting }: HostView): Refusal | undefined {
+  const second = nodes.find((node) => node.ready && node.name !== nodeName && node.addresses.includes(address));
+  if (!voting || !second) return undefined;
+  return {
+    cause: `The cluster knows ${name} as "${nodeName}", but it runs as the Node "${second.name}".`,
+    remedy: `Set its hostname back to ${nodeName}, restart its service, and run this again a minute later.`,
+  };
+}
+
 function guardReachable(
   view: ClusterView,
   leaver: HostView,
@@ -145,7 +155,8 @@ export function doubtsAbout(view: ClusterView, intent: Intent, request: Request)
       guardAccess(host),
     ]),
     ...guardNames(involved.map((host) => (intent.joining.includes(host) ? asJoined(host) : host))),
-    ...departing(intent).map(guardNamesake),
+    ...view.hosts.filter((host) => host.member || departing(intent).includes(host)).map(guardNamesake),
+    ...departing(intent).map((host) => guardOneNode(view, host)),
     ...intent.leaving.flatMap((host) => [
       guardReachable(view, host, view.live && staysInPart, request),
       staysInPart ? guardRegistration(host, request) : undefined,

@@ -76,7 +76,9 @@ export function guardPrimary(
 
 function noHeir(primary: HostView, intent: Intent, { commands }: Request): Refusal {
   const cause = `${primary.name} is the primary, and no other healthy server stays to take over.`;
-  const newcomers = namesOf(intent.joining.filter((host) => host.wantedRole === 'server' && host !== primary));
+  const newcomers = namesOf(
+    intent.joining.filter((host) => host.wantedRole === 'server' && host !== primary && !belongs(host)),
+  );
   return newcomers.length > 0
     ? { cause, remedy: `Add the new server first, then run this again:\n${commands.mend(newcomers)}` }
     : { cause, remedy: `Add or mend another server first. To end the whole cluster instead:\n${endCommand(commands)}` };

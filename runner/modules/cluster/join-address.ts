@@ -5,7 +5,7 @@ import { guardTokenKnown } from '../../cluster/guards/hosts.ts';
 import { guardRepoint } from '../../cluster/guards/moment.ts';
 import type { HostFacts, Pointer } from '../../cluster/model.ts';
 import type { Pointers } from '../../cluster/plan/pointers.ts';
-import { isAddressOf } from '../../cluster/view.ts';
+import { isAddressOf, isServer } from '../../cluster/view.ts';
 import { obstacleTo, waitFor } from '../../cluster/wait.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
@@ -60,7 +60,7 @@ export const k3sJoinAddress: ActingModule<{ stage: keyof Pointers }, State, Poin
 
     const target = run.plan.view.hosts.find((host) => isAddressOf(host, pointer.server));
     // A server may name a peer that is down or has yet to join: with its own data it starts all the same.
-    const needed = pointer.fixed || target?.healthy;
+    const needed = pointer.fixed || (target && isServer(target) && target.healthy);
     const isNew = stage === 'joining' || pointer.server !== facts.pointer.server;
     const ca = sight.view.hosts.find(({ healthy }) => healthy)?.facts?.data.ca;
     const paths = setupPaths(run.settings.distribution);

@@ -140,7 +140,7 @@ const everyServerHasAnAddress: Rule = ({ scene, blind }, { host, verb, subject }
     if (!cluster || (!joins && (verb === 'start' || cluster.members.length < 2))) return;
     if (target === host.address) violation(`${host.name} names itself as its peer.`);
     const lacking = (joins ? copiesOf(scene.world, cluster).filter(isReadable) : [host]).find(
-      (each) => !joinAddress(configOf(each)),
+      (each) => !each.tampered && !joinAddress(configOf(each)),
     );
     if (lacking) violation(`${lacking.name} is one of several servers, and has no join address.`);
   };
@@ -153,11 +153,12 @@ const joinsOneAtATime: Rule = ({ scene, disturbed }, { host, verb }) => {
     violation(`${host.name} was started while etcd had another learner.`);
 };
 
-const leavesRivalsAlone: Rule = ({ scene, blind }, { host, subject }) => {
+const leavesRivalsAlone: Rule = (run, { host, subject }) => {
+  const { scene, blind } = run;
   if ((subject !== PATHS.join && subject !== PATHS.token) || blind || !host.tampered || !clusterOn(host)) return;
   const own = ownCluster(scene);
   if (!own || own.byHand || own === clusterOn(host)) return;
-  if (listedHosts(scene).some((other) => isReadable(other) && clusterOn(other) === own)) {
+  if (listedHosts(scene).some((other) => isReadable(other) && clusterOn(other) === own && !goes(run, other))) {
     violation(`A file on ${host.name} was overwritten, though it holds another cluster.`);
   }
 };
@@ -166,6 +167,8 @@ const resetsSafely: Rule = (run, { host, verb }) => {
   const cluster = clusterOn(host);
   if (verb !== 'reset' || !cluster) return;
   if (!isConfirmed(run)) violation('The cluster was reset unconfirmed.');
+  if (!run.blind && quorumOf(run.scene.world, cluster).length > 0)
+    violation('A cluster that had its quorum was reset.');
   const holder = listedHosts(run.scene).find(
     (other) => other !== host && clusterOn(other) === cluster && !isCalledDead(run.command, other),
   );

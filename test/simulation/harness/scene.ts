@@ -2,6 +2,7 @@ import { checkWorld } from '../checks/world.ts';
 import { beat } from '../model/beat.ts';
 import { BEAT, type World } from '../model/world.ts';
 import type { Listing } from './inventory.ts';
+import type { Course } from './run.ts';
 
 /** The hosts, the controller's files, and what has happened so far. */
 export interface Scene {
@@ -12,6 +13,8 @@ export interface Scene {
   disk: Record<string, string>;
   /** The hosts have had time to react to all that has happened to them. */
   settled: boolean;
+  /** What is to befall the next run that gets as far as a write. */
+  course?: Course;
   transcript: string[];
 }
 

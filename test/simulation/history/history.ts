@@ -31,7 +31,8 @@ async function play(scene: Scene, { episodes }: History): Promise<void> {
     happen(scene, ...(episode.before ?? []));
     if (!episode.hurried && !scene.settled) settle(scene);
     const command = parseCommand(episode.command);
-    const first = await begin(scene, command, episode, episode.preview);
+    scene.course = episode;
+    const first = await begin(scene, command, episode.preview);
     const isLast = episode === episodes.at(-1);
     const done = first && (isLast || !episode.abandoned) && (await finish(scene, command, first));
     if (done && isLast && done.writes.length > 0) await checkSecondRun(scene, done);

@@ -29,11 +29,12 @@ export async function attempt(scene: Scene, command: Command, course?: Course): 
 }
 
 /** With `preview`, check mode goes first, and has to list the steps that the real run then takes. */
-export async function begin(scene: Scene, asked: Command, course: Course, preview?: boolean): Promise<Run | undefined> {
+export async function begin(scene: Scene, asked: Command, preview?: boolean): Promise<Run | undefined> {
   const command = fitted(scene, asked);
   if (!command) return undefined;
   const forecast = preview && (await attempt(scene, { ...command, check: true }));
-  const run = await attempt(scene, command, course);
+  const run = await attempt(scene, command, scene.course);
+  if (run.writes.length > 0 || run.second) scene.course = undefined;
   if (forecast) checkForecast(forecast, run);
   return run;
 }
@@ -67,11 +68,12 @@ const kindOf = (cause: string) =>
  */
 export async function finish(scene: Scene, asked: Command, last?: Run, met: string[] = []): Promise<Run | undefined> {
   for (let run = last; ; run = undefined) {
-    if (!run || run.disturbed) {
+    while (!run || run.disturbed) {
       if (!scene.settled) settle(scene);
-      run = await begin(scene, asked, {});
+      run = await begin(scene, asked);
+      if (!run) return undefined;
     }
-    if (!run || isDone(run)) return run;
+    if (isDone(run)) return run;
     if (!isRefused(run)) violation('Running again did not finish the work.');
     const [problem] = run.problems;
     const sight = `${spell(run.command)}: ${problem.message}`;

@@ -14,7 +14,10 @@ const sometimes = (outOfTen: number) =>
     [outOfTen, true],
   ]);
 
-/** In these, @ is a listed host, # another draw, + a host that is not listed at first, and % most of the servers. */
+/*
+ * In these tables @ and # are listed hosts, + is one that is not listed at first, % is most of the servers, and ! is
+ * the host that the episode's first change befell.
+ */
 const ACCIDENTS: [number, string][] = [
   [6, '@ crashes'],
   [8, '@ dies'],
@@ -40,6 +43,10 @@ const CHANGES: [number, string][] = [
   [1, '% loses its token'],
   [1, '% is unlisted'],
   [12, '+ is listed'],
+  [2, '@ dies; + is listed'],
+  [1, '@ is the registration address; @ is unwanted'],
+  [1, '@ is unlisted; + is listed; + gets the name of another'],
+  [1, '@ crashes; all gets a label'],
   [8, '@ is unwanted'],
   [2, '@ is wanted'],
   [4, '@ is listed first'],
@@ -47,6 +54,7 @@ const CHANGES: [number, string][] = [
   [6, 'all gets a label'],
   [2, '@ gets a label'],
   [1, '@ is renamed'],
+  [1, '@ is renamed; @ reboots; @ is unwanted'],
   [1, '@ gets a new address'],
   [1, '@ changes role'],
   [1, '@ has: no sudo'],
@@ -96,7 +104,10 @@ const UPSETS: [number, string][] = [
   [60, 'kill'],
   [6, 'interrupt'],
   [6, 'second run'],
-  [3, '% comes back'],
+  [8, '% comes back'],
+  [6, '! starts a rival'],
+  [3, '! is reimaged'],
+  [3, '! dies'],
   ...ACCIDENTS,
 ];
 
@@ -139,7 +150,6 @@ const episodes = fc.record({
   abandoned: sometimes(7),
 });
 
-/** `struck` is the host that the episode's first change befell, which its command then calls !. */
 function named({ servers, agents = 0 }: Shape, { text, first, second }: Drawn, struck?: string): string[] {
   const listed = [...SERVERS.slice(0, servers), ...AGENTS.slice(0, agents)];
   const spares = [SERVERS[servers], AGENTS[agents], SERVERS[servers + 1]];
@@ -171,7 +181,7 @@ export const histories: fc.Arbitrary<History> = fc
       const before = draft.before.flatMap((change) => named(shape, change));
       const struck = before.map((change) => change.split(' ')[0]).find((name) => name !== 'all');
       const upsets = draft.upsets.flatMap(({ after, event }) =>
-        named(shape, event).map((each) => ({ after: each === 'second run' ? after : after + 1, event: each })),
+        named(shape, event, struck).map((each) => ({ after: each === 'second run' ? after : after + 1, event: each })),
       );
       return { ...draft, before, upsets, command: named(shape, draft.command, struck)[0] };
     }),

@@ -232,6 +232,15 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
     },
   ],
   [
+    /^Set its hostname back to \S+, restart/,
+    ({ scene, named: [host], remedy }) => {
+      host.hostname = /back to (\S+),/.exec(remedy)?.[1] ?? '';
+      stop(host);
+      start(scene.world, host);
+      settle(scene);
+    },
+  ],
+  [
     /^(Give each its own hostname|Give \S+ another hostname|Set its hostname)/,
     ({ scene, named }) => {
       for (const host of named) {

@@ -42,8 +42,8 @@ export function factsOf(world: World, host: Host, earlier?: HostFacts): HostFact
   return {
     hostname: host.hostname,
     machine: has(host, 'odd architecture') ? 's390x' : 'x86_64',
-    addresses: [{ device: 'eth0', address: host.address }],
-    routeDevice: has(host, 'no default route') ? undefined : 'eth0',
+    addresses: [...(host.detected ? [host.detected] : []), { device: 'eth1', address: host.address }],
+    routeDevice: has(host, 'no default route') ? undefined : (host.detected?.device ?? 'eth1'),
     clockAhead: (clockOf(world, host) - world.now) / 1000,
     missingTools: has(host, 'old curl') ? ['curl with HTTP/2'] : [],
     unlinkedTools: host.linked ? [] : ['kubectl', 'crictl', 'ctr'],

@@ -58,7 +58,7 @@ function runUnit(world: World, host: Host): string | undefined {
   host.stamp = { at: clockOf(world, host), of: stampOf(host) };
   const config = configOf(host);
   const name = String(config['node-name'] ?? host.hostname).toLowerCase();
-  const address = String(config['node-ip'] ?? host.address);
+  const address = String(config['node-ip'] ?? host.detected?.address ?? host.address);
   const process: Process = { role, config, name, address, startedAt: world.now, notified: false };
   host.process = process;
   return obstacle(host, process) ?? (role === 'server' ? openDatastore(world, host, process) : undefined);
@@ -67,7 +67,8 @@ function runUnit(world: World, host: Host): string | undefined {
 function obstacle(host: Host, { role, config, address }: Process): string | undefined {
   const flag = role === 'agent' ? unknownAgentFlag(config) : undefined;
   if (flag) return `flag provided but not defined: -${flag}`;
-  if (address !== host.address) return 'level=fatal msg="bind: cannot assign requested address"';
+  if (address !== host.address && address !== host.detected?.address)
+    return 'level=fatal msg="bind: cannot assign requested address"';
   if (has(host, 'foreign unit') || has(host, 'runs rke2')) return FATAL['port taken'];
   return host.flaws.map((flaw) => FATAL[flaw]).find(Boolean);
 }

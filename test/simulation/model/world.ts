@@ -68,7 +68,10 @@ export interface Data {
 export interface Host {
   name: string;
   hostname: string;
+  /** On eth1, where the other nodes can reach it. */
   address: string;
+  /** The first address on the interface with the default route, if that is another. k3s takes it unless told. */
+  detected?: { device: string; address: string };
   /** `gone` is off, and the operator cannot bring it back. */
   power: 'on' | 'off' | 'gone';
   link: 'up' | 'no ssh' | 'cut';

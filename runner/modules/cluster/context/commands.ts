@@ -43,8 +43,10 @@ export function commandsFor(task: TaskContext, operation: Operation, group: Clus
   };
   const shipped: Commands['shipped'] = (name, limit, variables = {}) =>
     command(`playbooks/${name}.yml`, limit, [...playSettings(task, group), ...extraVariables(variables)]);
+  // With `serial`, the user's own playbook would take the hosts one batch at a time, and be refused as it is now.
+  const mends = operation === 'converge' && evaluate('ansible_play_batch == ansible_play_hosts', task.vars);
   return {
     shipped,
-    mend: (hosts) => (operation === 'converge' ? command(playbook, hosts, []) : shipped('extend', hosts)),
+    mend: (hosts) => (mends ? command(playbook, hosts, []) : shipped('extend', hosts)),
   };
 }
