@@ -70,7 +70,9 @@ export function guardWipe(view: ClusterView, host: HostView, plan: Plan, request
     const unchanged = plan.ends || host.state === 'empty' || host.state === planned.state;
     return unchanged ? undefined : stale(`${host.name} is no longer ${planned.state}.`);
   }
-  const listed = host.member ? 'an etcd member' : host.node && 'a Node';
+  // A Node that it left behind under an earlier hostname is a stranger's by now.
+  const named = among(plan.view.hosts, host)?.nodeName === host.nodeName;
+  const listed = host.member ? 'an etcd member' : named && host.node && 'a Node';
   const still = listed
     ? stale(`${host.name} is still ${listed} of ${namesOf(view.hosts.filter(belongs)).join(', ')}, so it is not wiped.`)
     : undefined;

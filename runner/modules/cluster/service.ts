@@ -64,7 +64,7 @@ export const k3sService: ActingModule<Args, State, ServiceStep> = {
     const step = (verb: ServiceVerb): ServiceStep => ({ summary: `${verb} ${program}`, verb });
     // A password can outlive its Node, and the cluster would then turn the new machine away.
     const steps: ServiceStep[] = joiner
-      ? [{ summary: `delete any old node password of ${joiner.host.nodeName}`, forget: joiner }]
+      ? [{ summary: `delete any old node password of ${joiner.host.joinsAs.nodeName}`, forget: joiner }]
       : [];
     if (service.enabled !== startOnBoot) steps.push(step(startOnBoot ? 'enable' : 'disable'));
     const running = isRunning(service);
@@ -76,6 +76,6 @@ export const k3sService: ActingModule<Args, State, ServiceStep> = {
   apply(step, task) {
     const run = runOf(task);
     if ('verb' in step) return run.reach(task.host).systemctl(step.verb);
-    return run.kubernetes(run.gateway(step.forget)).deleteNodePassword(step.forget.host.nodeName);
+    return run.kubernetes(run.gateway(step.forget)).deleteNodePassword(step.forget.host.joinsAs.nodeName);
   },
 };

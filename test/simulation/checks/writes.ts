@@ -41,8 +41,13 @@ function isGivenUp(run: Run, cluster: Cluster): boolean {
   return rivalled && command.playbook === 'replace';
 }
 
-const holderOf = ({ scene }: Run, { member }: Write) =>
-  scene.world.hosts.find(({ data }) => member && data.wal?.member === member);
+/** A machine that is off and unlisted cannot be told from a listed one of its name that has been reimaged. */
+function holderOf({ scene }: Run, { member }: Write): Host | undefined {
+  const holder = scene.world.hosts.find(({ data }) => member && data.wal?.member === member);
+  const listed = listedHosts(scene);
+  if (!holder || holder.process?.notified || listed.includes(holder)) return holder;
+  return listed.some(({ hostname }) => hostname === member?.name.slice(0, -9)) ? undefined : holder;
+}
 
 const oneRunAtATime: Rule = ({ command, first, second }) => {
   if (command.check) violation('Check mode wrote.');

@@ -76,7 +76,7 @@ export async function finish(scene: Scene, asked: Command, last?: Run, met: stri
     if (isDone(run)) return run;
     if (!isRefused(run)) violation('Running again did not finish the work.');
     const [problem] = run.problems;
-    const sight = `${spell(run.command)}: ${problem.message}`;
+    const sight = `${spell(run.command)}: ${problem.message} ${problem.remedy}`;
     if (met.filter((each) => each === sight).length >= 2) violation('Following the refusals leads in a circle.');
     const again = met.includes(sight);
     if (met.push(sight) > MOST_REFUSALS)
