@@ -61,7 +61,7 @@ export function rivalsAmong(hosts: ReadonlyMap<string, HostObservation>, distrus
   const servers = known.filter(({ data }) => holdsDatastore(data) && !data.tombstone);
   // Naming one server of a working cluster does not make that whole cluster the rival.
   const named = new Set(servers.flatMap(({ name, data }) => (distrusted.has(name) ? (data.wal?.memberId ?? []) : [])));
-  const trusted = servers.filter(({ name, peers }) => !distrusted.has(name) || peers?.some((id) => !named.has(id)));
+  const trusted = servers.filter(({ name, peers }) => !distrusted.has(name) || peers?.some(({ id }) => !named.has(id)));
   const [reference] = (trusted.length > 0 ? trusted : servers)
     .map((server) => ({
       ...server,

@@ -168,6 +168,10 @@ export const asJoined = (host: HostView): HostView => ({
 
 export const isServer = (host: HostView) => host.role === 'server';
 
+/** An agent that runs and is not heard from. It may hold on to a server that has moved, until it is restarted. */
+export const isAdrift = (host: HostView) =>
+  !isServer(host) && host.node?.ready === false && /stopped posting/.test(host.node.reason);
+
 export const isRival = (host: HostView) => host.state === 'rival';
 
 export const isRunning = (service: { state: string } | undefined) =>

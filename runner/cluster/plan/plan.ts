@@ -10,7 +10,7 @@ import {
   withoutMemberOf,
 } from '../guards/quorum.ts';
 import type { ClusterView, HostView, Pointer, Refusal } from '../model.ts';
-import { isOutside, isRival, isRunning, isServer, namesOf, nodeNameOf } from '../view.ts';
+import { isAdrift, isOutside, isRival, isRunning, isServer, namesOf, nodeNameOf } from '../view.ts';
 import { type Pointers, pinFor, pointersOf } from './pointers.ts';
 import { forecastRecovered, guardRecovery, type Recovery, recoveryOf } from './recovery.ts';
 import { type Intent, intentOf, needsRestart, type Request, usesEtcd } from './request.ts';
@@ -225,7 +225,7 @@ function planChanges(view: ClusterView, intent: Intent, request: Request): Verdi
   const leave = removed.filter(({ healthy }) => healthy).sort(byVote);
   const joinServers = intent.joining.filter(({ wantedRole }) => wantedRole === 'server');
   const restart = intent.keeping.filter((host) => needsRestart(host, request));
-  const update = intent.keeping.filter((host) => restart.includes(host) || needsAttention(host));
+  const update = intent.keeping.filter((host) => restart.includes(host) || needsAttention(host) || isAdrift(host));
   const leads = (host: HostView) => Number(host.member?.id === view.leaderId);
 
   const findings: Findings = [guardSqlite(view, joinServers)];

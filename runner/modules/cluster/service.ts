@@ -2,7 +2,7 @@ import { guardFirstStart } from '../../cluster/guards/moment.ts';
 import { guardRestart } from '../../cluster/guards/quorum.ts';
 import type { ServiceVerb } from '../../cluster/machine.ts';
 import type { ServiceFacts } from '../../cluster/model.ts';
-import { isRunning, isServer } from '../../cluster/view.ts';
+import { isAdrift, isRunning, isServer } from '../../cluster/view.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
 import { guardedLeaver } from './context/leaver.ts';
 import { factsOf, runOf, type Sight } from './context/run.ts';
@@ -29,7 +29,7 @@ async function probeStart(task: TaskContext): Promise<State> {
     // In check mode the files have not been written, so the service does not look outdated yet.
     if (run.isIn('restart', host.name) && (task.check || factsOf(host).service.outdated)) return true;
     // A kubelet registers only when it starts.
-    return !isServer(host) && host.state === 'member' && view.live && !host.node;
+    return !isServer(host) && host.state === 'member' && view.live && (!host.node || isAdrift(host));
   };
   const guard = (sight: Sight) => {
     const { view, host } = sight;
