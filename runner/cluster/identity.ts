@@ -21,6 +21,8 @@ interface Witness {
   index: number;
   /** It names another server, as one that founded a cluster by itself does not. */
   joined: boolean;
+  /** Baton made it the primary. */
+  appointed: boolean;
 }
 
 const entryFor = (a: Witness, b: Witness) => a.peers?.find(({ id }) => id === b.data.wal?.memberId);
@@ -33,11 +35,26 @@ function passesFor(a: Witness, b: Witness): boolean {
   return Boolean(listed && b.data.wal?.memberName && listed !== b.data.wal.memberName);
 }
 
+/**
+ * A lone server that names no other may have founded anew under the old IDs. A server that it does not list is then
+ * no removed member, and holds the real data. Only a tombstone proves the removal.
+ */
+const mayHaveRefounded = (a: Witness, b: Witness) =>
+  a.peers?.length === 1 && !a.joined && b.data.wal !== undefined && !b.data.tombstone && !lists(a, b);
+
+/** A reset carries the log on, while a cluster that was founded anew starts from nothing. */
+function hasDropped(a: Witness, b: Witness): boolean {
+  if (!a.peers || lists(a, b) || a.index < b.index) return false;
+  return lists(b, a) || (a.appointed && mayHaveRefounded(a, b));
+}
+
 /** A reset keeps the cluster ID, so servers that it dropped can come back and form a quorum of their own. */
 const together = (a: Witness, b: Witness) =>
   agree(a.data, b.data) &&
   !passesFor(a, b) &&
   !passesFor(b, a) &&
+  !mayHaveRefounded(a, b) &&
+  !mayHaveRefounded(b, a) &&
   (!a.peers || !b.peers || (lists(a, b) && lists(b, a)));
 
 /**
@@ -55,6 +72,7 @@ export function rivalsAmong(hosts: ReadonlyMap<string, HostObservation>, distrus
         peers,
         index: host.health?.index ?? 0,
         joined: host.facts.pointer.server !== undefined,
+        appointed: Boolean(host.facts.pointer.primary?.since),
       },
     ];
   });
@@ -65,12 +83,7 @@ export function rivalsAmong(hosts: ReadonlyMap<string, HostObservation>, distrus
   const [reference] = (trusted.length > 0 ? trusted : servers)
     .map((server) => ({
       ...server,
-      // A reset carries the log on, while a cluster that was founded anew starts from nothing.
-      droppedOthers: Number(
-        servers.some(
-          (other) => server.peers && lists(other, server) && !lists(server, other) && server.index >= other.index,
-        ),
-      ),
+      droppedOthers: Number(servers.some((other) => agree(server.data, other.data) && hasDropped(server, other))),
       support: known.filter((other) => together(server, other)).length,
       size: server.peers?.length ?? (server.joined ? 2 : 1),
     }))

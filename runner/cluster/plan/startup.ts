@@ -2,7 +2,7 @@ import { addressIn } from '../address.ts';
 import { problemsOf } from '../guards/founding.ts';
 import { endCommand, quorumOf, remedyForStrangers, strangersIn, votersOf } from '../guards/quorum.ts';
 import type { ClusterView, HostView, KubeNode, Member, Refusal } from '../model.ts';
-import { isAddressOf, isRunning, isServer, namesOf, nodeNameOf } from '../view.ts';
+import { isAddressOf, isRival, isRunning, isServer, namesOf, nodeNameOf } from '../view.ts';
 import type { Intent, Request } from './request.ts';
 
 /* Servers that hold data and do not serve are started, all at once, before anything else is decided. */
@@ -84,7 +84,8 @@ export function guardQuorum(view: ClusterView, starting: readonly HostView[], re
   const certain = view.members.length > 0 || unknown.length > 0 || exhausted;
   const wasReset = starting.length === 1 && starting[0]?.facts?.data.reset;
   // The count is a guess while etcd is silent. Servers that all run and still do not vote leave the user only this way.
-  const givenUp = request.operation === 'recover' && starting.every(isUp) && !view.hosts.some(({ voting }) => voting);
+  const needsWayOut = request.operation === 'recover' || view.hosts.some(isRival);
+  const givenUp = needsWayOut && starting.every(isUp) && !view.hosts.some(({ voting }) => voting);
   const lost = view.datastore === 'etcd' && ((certain && able < quorumOf(voters)) || givenUp) && !wasReset;
   const unlisted = exhausted && starting.length > 0 && !wasReset ? unlistedPeers(view) : [];
   if (unlisted.length > 0) {

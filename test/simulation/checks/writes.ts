@@ -41,12 +41,16 @@ function isGivenUp(run: Run, cluster: Cluster): boolean {
   return rivalled && command.playbook === 'replace';
 }
 
-/** A machine that is off and unlisted cannot be told from a listed one of its name that has been reimaged. */
-function holderOf({ scene }: Run, { member }: Write): Host | undefined {
-  const holder = scene.world.hosts.find(({ data }) => member && data.wal?.member === member);
+/** A machine that is silent and unlisted cannot be told from a listed one of its name that has been reimaged. */
+function hasLostItsName({ scene }: Run, host: Host, name: string): boolean {
   const listed = listedHosts(scene);
-  if (!holder || holder.process?.notified || listed.includes(holder)) return holder;
-  return listed.some(({ hostname }) => hostname === member?.name.slice(0, -9)) ? undefined : holder;
+  const heard = host.process?.notified && host.link !== 'cut';
+  return !heard && !listed.includes(host) && listed.some(({ hostname }) => hostname === name);
+}
+
+function holderOf(run: Run, { member }: Write): Host | undefined {
+  const holder = run.scene.world.hosts.find(({ data }) => member && data.wal?.member === member);
+  return holder && member && !hasLostItsName(run, holder, member.name.slice(0, -9)) ? holder : undefined;
 }
 
 const oneRunAtATime: Rule = ({ command, first, second }) => {
@@ -62,8 +66,7 @@ const withinTheLimit: Rule = (run, write) => {
   const repoints = verb === 'write' && (subject === PATHS.join || subject === PATHS.token);
   const target = node ? hostNamed(scene.world, node.host) : cluster ? holderOf(run, write) : host;
   // A Node is known by its name, so one whose machine has been wiped falls to the next machine of that name.
-  const orphaned =
-    node && (!target?.data.kubeletCertificate || (!target.process && !listedHosts(scene).includes(target)));
+  const orphaned = node && target && (!target.data.kubeletCertificate || hasLostItsName(run, target, node.name));
   if (!target || repoints || verb === 'snapshot' || orphaned || isChosen(scene, command, target)) return;
   violation(`"${verb}" changed ${target.name}, which is outside the limit.`);
 };
@@ -102,8 +105,9 @@ const wipesNoMember: Rule = (run, { host, verb }) => {
 
 const leavesInOrder: Rule = (run, write) => {
   const { verb, cluster, member, node } = write;
-  if (verb === 'delete node' && cluster && node && annotatedMember(cluster, node) && !run.blind) {
-    violation(`The Node ${node.name} was deleted before its member was removed.`);
+  const annotated = cluster && node && annotatedMember(cluster, node);
+  if (verb === 'delete node' && holderOf(run, { ...write, member: annotated }) && !run.blind) {
+    violation(`The Node ${write.subject} was deleted before its member was removed.`);
   }
   const host = holderOf(run, write);
   if (verb !== 'remove member' || !cluster || !host || run.blind) return;

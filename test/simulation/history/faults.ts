@@ -64,8 +64,7 @@ const ON_A_RUNNING_HOST = {
     if (isBare(host)) host.hostname = host.name === 'a' ? 'b' : 'a';
   },
   'gets a new address': (_, host) => {
-    // The agents of a SQLite server would lose it for good, and Baton does not restart them for that.
-    if (!host.data.sqlite) host.address = host.address.replace('10.0.0.', '10.0.1.');
+    host.address = host.address.replace('10.0.0.', '10.0.1.');
   },
   ...Object.fromEntries(FLAWS.map((flaw) => [`has: ${flaw}`, (_: World, host: Host) => addFlaw(host, flaw)])),
 } satisfies Record<string, (world: World, host: Host) => void>;

@@ -303,7 +303,9 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   [
     /^Restart the service on one server/,
     ({ scene }) => {
-      const server = listedHosts(scene).find((host) => answersSsh(host) && (host.data.sqlite || isListed(host)));
+      const server = listedHosts(scene).find(
+        (host) => answersSsh(host) && (host.data.sqlite || isListed(host)) && clusterOn(host) === ownCluster(scene),
+      );
       if (server) stop(server);
       if (server) start(scene.world, server);
     },

@@ -53,7 +53,9 @@ export function etcdClient({ world, host, read, write }: Link, endpoint?: string
     async moveLeader(id) {
       const { wal, cluster } = await read(voting);
       if (cluster.leader !== wal.member) throw refusal('not leader');
-      const heir = world.hosts.find((other) => other.data.wal?.member.id === id && hasQuorum(world, other));
+      const heir = world.hosts.find(
+        (other) => other.data.wal?.cluster === cluster && other.data.wal?.member.id === id && hasQuorum(world, other),
+      );
       const member = heir?.data.wal?.member;
       if (!member) throw refusal('bad leader transferee');
       await write({ verb: 'move leader', subject: member.name, cluster }, () => {

@@ -8,7 +8,10 @@ import { type Cluster, clockOf, type Host, log, type Member, type Process, uniqu
 const hex = (world: World, digits: number) => unique(world).toString(16).padStart(digits, '0');
 
 /** Past 2^53, so that an ID which is taken for a number no longer matches. */
-const etcdId = (world: World) => String(2n ** 63n + BigInt(unique(world)));
+const etcdId = (number: number) => String(2n ** 63n + BigInt(number));
+
+/** A founder's member ID and cluster ID follow from its address alone, so they are the same each time it founds. */
+const foundingId = ({ address }: Process) => etcdId(Number(`1${address.replace(/\D/g, '')}`));
 
 export function openDatastore(world: World, host: Host, process: Process): string | undefined {
   const { data } = host;
@@ -40,7 +43,7 @@ function adopt(host: Host, process: Process, cluster: Cluster): undefined {
 function found(world: World, host: Host, process: Process, datastore: Cluster['datastore']): undefined {
   const cluster: Cluster = {
     datastore,
-    id: etcdId(world),
+    id: foundingId(process),
     canary: `canary-${unique(world)}`,
     ca: host.data.serverCa ?? hex(world, 64),
     foundedAt: clockOf(world, host),
@@ -60,8 +63,9 @@ function found(world: World, host: Host, process: Process, datastore: Cluster['d
   else startLog(world, host, process, cluster, addMember(world, cluster, process, false));
 }
 
-function addMember(world: World, cluster: Cluster, { address }: Process, learner: boolean): Member {
-  const member = { id: etcdId(world), name: '', address, learner, addedAt: world.now };
+function addMember(world: World, cluster: Cluster, process: Process, learner: boolean): Member {
+  const id = learner ? etcdId(unique(world)) : foundingId(process);
+  const member = { id, name: '', address: process.address, learner, addedAt: world.now };
   cluster.members = [...cluster.members, member];
   return member;
 }

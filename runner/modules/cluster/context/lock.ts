@@ -9,8 +9,12 @@ import type { TaskContext } from '../../module.ts';
 const HEARTBEAT_MILLISECONDS = 10_000;
 
 /** In name order, so that of two runs the same one wins on every server. */
-const serversToLock = ({ hosts }: ClusterView) =>
-  namesOf(hosts.filter((host) => host.facts && (isServer(host) || host.wantedRole === 'server'))).sort();
+function serversToLock({ hosts }: ClusterView): string[] {
+  const read = hosts.filter(({ facts }) => facts);
+  const servers = read.filter((host) => isServer(host) || host.wantedRole === 'server');
+  // Agents whose servers are gone can still be wiped.
+  return namesOf(servers.length > 0 ? servers : read).sort();
+}
 
 const busy = (server: string, holder: string): Refusal => ({
   cause: `Another run is changing this cluster. It holds the lock on ${server}: ${holder}.`,

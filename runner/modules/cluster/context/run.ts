@@ -136,7 +136,8 @@ export class ClusterRun {
       this.looking = view.catch(() => undefined);
       this.next = { hosts, view };
     }
-    this.next.hosts.add(host);
+    // Any host may have come to know of a cluster, and a founder has to hear of that.
+    for (const name of this.isIn('found', host) ? namesOf(this.plan.view.hosts) : [host]) this.next.hosts.add(name);
     return this.next.view;
   }
 
