@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chooseK3s } from './k3s-download.ts';
+import { chooseK3s, STAND_IN } from './k3s-download.ts';
 import { CACHE, IMAGE_SOURCES, KUBERNETES_VERSIONS } from './paths.ts';
 
 export type Prepared = { engine: 'podman' | 'docker'; image: string; store: string; kubernetes: string; k3s: string };
@@ -107,8 +107,22 @@ function buildImage(engine: Prepared['engine']) {
   return { image, store: join(folder, 'store') };
 }
 
+/** Debian packages that only some hosts get. */
+const PACKAGE_SETS = { firewalls: 'ufw,firewalld', postgres: 'postgresql-17' };
+export type PackageSet = keyof typeof PACKAGE_SETS;
+
+export function packageArchive(set: PackageSet) {
+  const script = join(IMAGE_SOURCES, 'unpack.sh');
+  const name = `${set}-${digest(readFileSync(script, 'utf8') + PACKAGE_SETS[set])}`;
+  const folder = fillOnce(name, `fetching ${set}`, 'sh "$2" "$3" "$1/files.tar"', script, PACKAGE_SETS[set]);
+  return join(folder, 'files.tar');
+}
+
 export async function prepare(): Promise<Prepared> {
   const engine = chooseEngine();
   install(engine === 'podman' ? { ...PODMAN, ...TOOLS } : TOOLS);
-  return { engine, kubernetes: fetchKubernetes(), ...buildImage(engine), k3s: await chooseK3s(process.env) };
+  const k3s = await chooseK3s(process.env);
+  packageArchive('firewalls');
+  if (k3s !== STAND_IN) packageArchive('postgres');
+  return { engine, kubernetes: fetchKubernetes(), ...buildImage(engine), k3s };
 }
