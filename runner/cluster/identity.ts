@@ -21,6 +21,8 @@ interface Witness {
   index: number;
   /** It names another server, as one that founded a cluster by itself does not. */
   joined: boolean;
+  /** It votes, and it or another of its members names no server. */
+  besideFounder?: boolean;
   /** Baton made it the primary. */
   appointed: boolean;
 }
@@ -36,11 +38,11 @@ function passesFor(a: Witness, b: Witness): boolean {
 }
 
 /**
- * A lone server that names no other may have founded anew under the old IDs. A server that it does not list is then
+ * A server that names no other may have founded anew under the old IDs. One that its cluster does not list is then
  * no removed member, and holds the real data. Only a tombstone proves the removal.
  */
 const mayHaveRefounded = (a: Witness, b: Witness) =>
-  a.peers?.length === 1 && !a.joined && b.data.wal !== undefined && !b.data.tombstone && !lists(a, b);
+  a.besideFounder === true && b.data.wal !== undefined && !b.data.tombstone && !lists(a, b);
 
 /** A reset carries the log on, while a cluster that was founded anew starts from nothing. */
 function hasDropped(a: Witness, b: Witness): boolean {
@@ -62,7 +64,7 @@ const together = (a: Witness, b: Witness) =>
  * only a suggestion: the run stops either way, until the user names the hosts to discard.
  */
 export function rivalsAmong(hosts: ReadonlyMap<string, HostObservation>, distrusted: ReadonlySet<string>): Set<string> {
-  const known = [...hosts].flatMap(([name, host]): Witness[] => {
+  const heard = [...hosts].flatMap(([name, host]): Witness[] => {
     if (!('facts' in host) || !(host.facts.data.ca || holdsDatastore(host.facts.data))) return [];
     const peers = host.health?.voting ? host.health.members : undefined;
     return [
@@ -76,6 +78,11 @@ export function rivalsAmong(hosts: ReadonlyMap<string, HostObservation>, distrus
       },
     ];
   });
+  const founders = heard.filter(({ peers, joined }) => peers && !joined);
+  const known = heard.map((each) => ({
+    ...each,
+    besideFounder: founders.some((founder) => lists(each, founder) && together(each, founder)),
+  }));
   const servers = known.filter(({ data }) => holdsDatastore(data) && !data.tombstone);
   // Naming one server of a working cluster does not make that whole cluster the rival.
   const named = new Set(servers.flatMap(({ name, data }) => (distrusted.has(name) ? (data.wal?.memberId ?? []) : [])));

@@ -44,13 +44,14 @@ export function viewOf(
   // Where nothing marks a server and none exists, the first host becomes one.
   const unmarked = servers.length === 0 && settings.hosts.every(({ role }) => role !== 'server');
   const firstServer = unmarked ? settings.hosts.find(({ role, wanted }) => role === undefined && wanted) : undefined;
-  const hosts = settings.hosts.map((host) =>
+  const seen = settings.hosts.map((host) =>
     hostView(host, observation.hosts.get(host.name), membership, {
       rival: rivals.has(host.name),
       role: host === firstServer ? 'server' : 'agent',
       vip: settings.registrationAddress,
     }),
   );
+  const hosts = seen.map((host) => withoutBorrowedName(host, seen));
   const token = hosts
     .map(({ state, facts }) => (state === 'member' ? facts?.data.token : undefined))
     .find((token) => /^K10[0-9a-f]{64}::server:./.test(token ?? ''));
@@ -62,6 +63,15 @@ export function viewOf(
     leaderId: voter?.health?.leaderId,
     answering: observation.answering,
   };
+}
+
+/** A host that has a member's name and none of its data is not that member. */
+function withoutBorrowedName(host: HostView, hosts: readonly HostView[]): HostView {
+  const owner = hosts.find((other) => other !== host && belongs(other) && other.nodeName === host.nodeName);
+  const unclaimed = { role: host.wantedRole, member: undefined, node: undefined };
+  if (host.state === 'unknown' && owner?.facts) return { ...host, ...unclaimed };
+  if (host.state !== 'reimaged' || !owner) return host;
+  return { ...host, ...unclaimed, state: host.facts?.data.ca ? 'half-joined' : 'empty' };
 }
 
 function hostView(

@@ -78,7 +78,9 @@ export function pointersOf(
     if (current.server && unlisted.includes(current.server)) return current.server;
     // A lone server names the first joiner before that starts, so that it is never one of two without an address.
     const target = others[0] ?? (newcomer && asJoined(newcomer));
-    return target ? urlOf(target) : (unlisted[0] ?? current.server);
+    // Until the leaver has left there are two, and each needs an address.
+    const leaver = self && gone.find((host) => host !== self && host.member);
+    return target ? urlOf(target) : (unlisted[0] ?? current.server ?? (leaver && urlOf(leaver)));
   }
 
   const pointers: Pointers = { joining: new Map(), first: new Map(), last: new Map() };

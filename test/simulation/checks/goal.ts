@@ -23,7 +23,7 @@ export function checkGoal(run: Run): void {
     .map(clusterOn)
     .find((each) => members.some((host) => clusterOn(host) === each && hasQuorum(scene.world, host)));
   expect(
-    members.every((host) => clusterOn(host)?.canary === clusterOn(members[0])?.canary),
+    members.every((host) => !hasQuorum(scene.world, host) || clusterOn(host) === cluster),
     'the servers hold two clusters',
   );
   for (const host of hosts.filter((each) => isChosen(scene, command, each))) {

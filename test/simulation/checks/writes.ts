@@ -38,7 +38,7 @@ function isGivenUp(run: Run, cluster: Cluster): boolean {
   const rivalled = listedHosts(scene).some(
     (host) => !goes(run, host) && clusterOn(host) && clusterOn(host) !== cluster,
   );
-  return rivalled && command.playbook === 'replace';
+  return rivalled && (command.playbook === 'replace' || command.playbook === 'uninstall');
 }
 
 /** A machine that is silent and unlisted cannot be told from a listed one of its name that has been reimaged. */
@@ -140,8 +140,8 @@ const keepsThePrimary: Rule = (run, write) => {
   };
 };
 
-const everyServerHasAnAddress: Rule = ({ scene, blind }, { host, verb, subject }) => {
-  if (blind || !(subject === PATHS.join || verb === 'start')) return;
+const everyServerHasAnAddress: Rule = ({ scene, blind, disturbed }, { host, verb, subject }) => {
+  if (blind || !(subject === PATHS.join || (verb === 'start' && !disturbed))) return;
   return () => {
     const target = joinAddress(configOf(host));
     const joins = verb === 'start' && !clusterOn(host) && roleInUnit(host) === 'server';

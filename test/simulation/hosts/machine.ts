@@ -117,7 +117,7 @@ export function modelMachine(link: Link): Machine {
       });
       await write({ verb: 'reset' }, () => reset(world, host));
     },
-    endPods: () => write({ verb: 'end pods' }, () => {}),
+    endPods: () => write({ verb: 'end pods' }, () => (host.files[PATHS.unit] ? undefined : stop(host))),
     removePodNetwork: () => write({ verb: 'remove pod network' }, () => {}),
     eraseData: (_, purge) =>
       write(
