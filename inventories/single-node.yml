@@ -1,8 +1,6 @@
-# One server that also runs the pods. It keeps its data in SQLite, so it can gain agents but no second server.
+# One server that also runs the pods. It keeps its data in SQLite.
 k3s_cluster:
   hosts:
     solo: { ansible_host: 192.0.2.11, k3s_control_node: true }
   vars:
     ansible_user: ops
-    # Set this if it may ever grow to three servers.
-    k3s_etcd_datastore: false

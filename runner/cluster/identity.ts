@@ -1,16 +1,16 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from './files/hash.ts';
 import type { DataFacts, HostObservation, Member } from './model.ts';
 
-export const caHash = (certificate: string) => createHash('sha256').update(certificate.trim()).digest('hex');
+export const caHash = (certificate: string) => sha256(certificate.trim());
 
 /** A rival can have the same CA, if it grew from a copy of the keys, so the etcd cluster ID counts too. */
 function agree(a: DataFacts, b: DataFacts): boolean {
   if (a.ca && b.ca && a.ca !== b.ca) return false;
   if (a.wal && b.wal) return a.wal.clusterId === b.wal.clusterId;
-  return a === b || !(holdsDatastore(a) && holdsDatastore(b));
+  return a === b || (a.external && b.external) || !(holdsDatastore(a) && holdsDatastore(b));
 }
 
-export const holdsDatastore = (data: DataFacts) => Boolean(data.wal || data.sqlite);
+export const holdsDatastore = (data: DataFacts) => Boolean(data.wal || data.sqlite || data.external);
 
 interface Witness {
   name: string;

@@ -1,3 +1,5 @@
+import type { Backup } from './backup/archive.ts';
+import type { Relabelling } from './labels.ts';
 import type { Fitness, HostFacts, HostSettings, KubeNode, Member, PortState } from './model.ts';
 import type { Patience } from './wait.ts';
 
@@ -11,6 +13,7 @@ export interface EtcdStatus {
   leaderId: string | undefined;
   /** How far its log reaches. */
   index: number;
+  version: string;
 }
 
 export interface Etcd {
@@ -49,6 +52,7 @@ export interface Kubernetes {
   exhaustedBudgets(): Promise<string[]>;
   /** Cordons with Baton's mark, or lifts both. */
   setCordon(node: string, cordoned: boolean): Promise<void>;
+  relabel(node: string, change: Relabelling): Promise<void>;
   /** Evicts for a few seconds. Returns what still stands in the way, if anything. */
   drain(node: string): Promise<string | undefined>;
   /** Only asks for the deletion: finalizers may hold the Node. */
@@ -91,6 +95,8 @@ export interface Machine {
   log(since: number): Promise<string>;
   /** The hash of the CA that a join address offers to this host. */
   caAt(url: string): Promise<string>;
+  /** The version that a binary reports; undefined if it does not run. */
+  versionOf(binary: string): Promise<string | undefined>;
   kubeconfig(facts: HostFacts): Promise<string>;
   /** This host's own member, or another one by its client URL, asked with this host's keys. */
   etcd(facts: HostFacts, endpoint?: string): Etcd;
@@ -101,14 +107,24 @@ export interface Machine {
 
   /** Whole or not at all. */
   writeFile(path: string, text: string, mode: string): Promise<void>;
+  removeFile(path: string): Promise<void>;
+  moveFile(from: string, to: string): Promise<void>;
   linkTools(folder: string, names: readonly string[]): Promise<void>;
   /** Does nothing where there is no unit to disable or stop. */
   systemctl(verb: ServiceVerb): Promise<void>;
+  /** Stops the service, discards its certificates and starts it, in one remote command. */
+  rotateCertificates(facts: HostFacts): Promise<void>;
+  /** Returns once the host is back, with a new connection. */
+  reboot(patience: Patience): Promise<void>;
   saveSnapshot(facts: HostFacts, name: string): Promise<void>;
   /** Moves, or copies, the data of a stopped etcd to where no wipe deletes it. */
   setEtcdAside(facts: HostFacts, how: 'move' | 'copy'): Promise<void>;
   /** Makes a stopped server the only member of its cluster. */
   resetEtcd(facts: HostFacts): Promise<void>;
+  /** Copies the datastore and the keys to these files on the controller. Returns whether the snapshot is compressed. */
+  exportDatastore(facts: HostFacts, to: Backup['files']): Promise<boolean>;
+  /** Replaces the datastore of a stopped server, keeping the old one aside. It is then its cluster's one member. */
+  importDatastore(facts: HostFacts, backup: Pick<Backup, 'files' | 'datastore' | 'zipped'>): Promise<void>;
   endPods(patience: Patience): Promise<void>;
   /** The pods' mounts, interfaces and firewall rules. */
   removePodNetwork(): Promise<void>;

@@ -3,6 +3,23 @@ import type { Distribution } from './distributions/table.ts';
 
 export type Role = 'server' | 'agent';
 
+export type WantedState = 'installed' | 'started' | 'stopped' | 'restarted' | 'downloaded' | 'validated';
+
+export type Confirmation = 'destroy' | 'migrate';
+
+/** A file beside the config and the unit. */
+export interface ExtraFile {
+  place: 'config' | 'server drop-ins' | 'agent drop-ins' | 'manifests' | 'pod manifests' | 'images';
+  name: string;
+  /** k3s reads it only when it starts. */
+  restarts: boolean;
+  content: { text: string } | { file: string; sha256: string } | { url: string };
+}
+
+export interface HostFile extends ExtraFile {
+  path: string;
+}
+
 /** What the inventory and the playbook ask of one host. */
 export interface HostSettings {
   name: string;
@@ -11,11 +28,20 @@ export interface HostSettings {
   /** Undefined where nothing says: the host then keeps the role that it has. */
   role: Role | undefined;
   wanted: boolean;
+  /** Counts only for a host that is wanted. */
+  state: WantedState;
   dead: boolean;
   /** Inside `--limit` and the batch, and has not failed an earlier task. */
   inLimit: boolean;
   serverConfig: JsonObject;
   agentConfig: JsonObject;
+  /** What was set before Baton took the host over. The inventory's keys go over it. */
+  adopted?: JsonObject;
+  extras: ExtraFile[];
+  /** Further lines of the unit's two sections. */
+  unitLines: { unit: string[]; service: string[] };
+  /** Drain it before a restart. */
+  drain: boolean;
   /** Where each key of the two is set, as file:line. */
   keyOrigins: Record<string, string>;
   /** The interface or CIDR that has its node address. */
@@ -40,12 +66,18 @@ export interface ClusterSettings {
   token: string | undefined;
   registrationAddress: string | undefined;
   handoff: string | undefined;
-  confirmed: boolean;
+  confirmed: Confirmation | undefined;
   /** Config keys that the user vouches for, though Baton does not know them. */
   extraKeys: string[];
   timeoutSeconds: number;
   /** Where the fetched kubeconfig goes, on the controller. */
   kubeconfig: string;
+  /** The name of its cluster, user and context. */
+  context: string;
+  /** A kubeconfig of the user's to merge it into. */
+  mergeInto: string | undefined;
+  /** The archive that a backup writes and a restore reads, on the controller. */
+  backup: string;
 }
 
 /** How a host finds its cluster, and whether it is the primary. */
@@ -56,6 +88,8 @@ export interface Pointer {
   primary?: Claim | undefined;
   /** Its own address, pinned when it joined. */
   nodeIp?: string | undefined;
+  /** It is a server, and has the cluster's token for agents in a file of Baton's. */
+  agentToken?: boolean | undefined;
 }
 
 /** A server's hold on `cluster-init`. */
@@ -89,10 +123,21 @@ export interface DataFacts {
   /** It has been reset to one member, and not started since. */
   reset: boolean;
   sqlite: boolean;
+  /** It is a server that has been started on a datastore elsewhere. */
+  external: boolean;
   tombstone: boolean;
   /** The cluster has let this host's kubelet in at least once. */
   admitted: boolean;
   token?: string | undefined;
+}
+
+/** What another installer's unit adds to the config files. */
+export interface ForeignSetup {
+  flags: JsonObject;
+  fromEnvironment: JsonObject;
+  /** The variables that stand for no key. */
+  environment: [name: string, value: string][];
+  environmentFiles: Map<string, string>;
 }
 
 export interface HostFacts {
@@ -108,11 +153,21 @@ export interface HostFacts {
   unlinkedTools: string[];
   /** Other kinds of Kubernetes on the host. */
   otherKinds: string[];
-  /** Units that another installer made, and that may hold settings or data that Baton cannot see. */
+  /** The name of the unit that runs it, or that is going to. */
+  unitName: string;
+  /** Set while that unit is still another installer's. */
+  foreign: ForeignSetup | undefined;
+  /** Further units, and one whose command Baton cannot read. They may hold settings or data that it cannot see. */
   foreignUnits: string[];
-  /** The role in Baton's unit, if that is there. */
+  /** The role in the unit, if there is one. */
   role: Role | undefined;
   files: Partial<Record<'unit' | 'config' | 'join' | 'token', string | undefined>>;
+  /** The small files in its config folder, by path. */
+  texts: Map<string, string>;
+  /** The SHA-256 of those of its extra files that are there. */
+  hashes: Map<string, string>;
+  /** The password with which agents join, if a server has one beside the cluster's token. */
+  agentToken: string | undefined;
   /** The config file merged with its drop-ins. */
   config: JsonObject;
   /** What the drop-ins that are not Baton's set. */
@@ -154,6 +209,10 @@ export interface KubeNode {
   reason: string;
   unschedulable: boolean;
   cordonedByBaton: boolean;
+  /** As name=value. */
+  labels: string[];
+  /** As name=value:Effect, or name:Effect. */
+  taints: string[];
   /** Tainted until a cloud controller has seen to it, so no pod is scheduled there. */
   uninitialized: boolean;
 }
@@ -165,6 +224,7 @@ export interface ServerHealth {
   apiReady: boolean;
   leaderId?: string | undefined;
   index?: number;
+  version?: string;
   members?: Member[] | undefined;
 }
 
@@ -215,7 +275,7 @@ export interface HostView {
 export interface ClusterView {
   hosts: HostView[];
   /** Undefined while no server holds data. */
-  datastore: 'etcd' | 'sqlite' | undefined;
+  datastore: 'etcd' | 'sqlite' | 'external' | undefined;
   /** Some server is healthy, so members and Nodes are known and current. */
   live: boolean;
   members: Member[];

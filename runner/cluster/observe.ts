@@ -44,7 +44,10 @@ async function observeHost(machine: Machine, settings: HostSettings, earlier?: H
     return { facts, health: serving ? await readHealth(machine, facts) : undefined };
   } catch (error) {
     if (!(error instanceof BatonError)) throw error;
-    return { problem: { message: error.message, remedy: error.remedy, answers: !(error instanceof UnreachableError) } };
+    const place = error.position ? ` (${error.position.file}:${error.position.line})` : '';
+    return {
+      problem: { message: error.message + place, remedy: error.remedy, answers: !(error instanceof UnreachableError) },
+    };
   }
 }
 

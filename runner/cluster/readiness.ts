@@ -16,12 +16,12 @@ export class Readiness {
   private startedAt = 0;
   private running: HostFacts | undefined;
 
-  /** `restarting` says that the service was told to pick up new files, so the process before does not count. */
+  /** `formerStart` is when the process started that a restart is to replace, and that does not count. */
   constructor(
     private readonly machine: Machine,
     private readonly distribution: Distribution,
     private readonly host: HostView,
-    private readonly restarting: boolean,
+    private readonly formerStart: number | undefined,
   ) {}
 
   /** A server is asked about itself. An agent's Node is read through `gateway`. */
@@ -50,11 +50,10 @@ export class Readiness {
     this.watchedSince ??= now;
     if (crashed) throw new TaskError(`${program} has exited and will be started again`);
     if (state !== 'active') throw new TaskError(`${program} is ${state}`);
+    if (startedAt === this.formerStart) throw new TaskError(`${program} has yet to restart`);
     if (!this.running || startedAt !== this.startedAt) this.running = await this.machine.facts(this.host.settings);
     this.startedAt = startedAt;
-    if (!this.restarting || !this.running.service.outdated) return this.running;
-    this.running = undefined;
-    throw new TaskError(`${program} has yet to restart`);
+    return this.running;
   }
 
   private async proveNodeUsable(kubernetes: Kubernetes, facts: HostFacts): Promise<void> {

@@ -25,7 +25,9 @@ export function versionOf(view: ClusterView): string | undefined {
 }
 
 export type BinarySource =
-  { from: 'host' } | { from: 'controller'; file: string } | { from: 'release'; url: string; checksums: string };
+  | { from: 'host' }
+  | { from: 'controller'; file: string }
+  | { from: 'release'; url: string; checksums: string; version: string };
 
 /** `unpinned` is the running cluster's version, or for a new cluster the channel's. */
 export function binarySource(host: HostView, distribution: Distribution, unpinned: string | undefined): BinarySource {
@@ -38,6 +40,7 @@ export function binarySource(host: HostView, distribution: Distribution, unpinne
   const folder = `${releasesUrl}/releases/download/${encodeURIComponent(version)}`;
   return {
     from: 'release',
+    version,
     url: `${folder}/${distribution.program}${architecture.suffix}`,
     checksums: `${folder}/${distribution.checksums(architecture.name)}`,
   };
@@ -48,23 +51,5 @@ export function guardArchitecture(joiner: HostView): Refusal | undefined {
   return {
     cause: `There is no release for ${joiner.name}'s architecture, ${joiner.facts?.machine}.`,
     remedy: 'Set k3s_binary to a binary for it.',
-  };
-}
-
-/** An upgrade needs checks of its own, so a host only ever gets what the cluster runs. */
-export function guardVersion(view: ClusterView, host: HostView): Refusal | undefined {
-  const running = versionOf(view);
-  const { binary, release } = host.settings;
-  if (running === undefined) return undefined;
-  const cannot = `but the cluster runs ${running}, and Baton does not upgrade or downgrade.`;
-  if (!binary) {
-    if (!isPinned(release) || release === running) return undefined;
-    return { cause: `k3s_release_version is ${release}, ${cannot}`, remedy: `Set it to ${running}, or unset it.` };
-  }
-  const alike = view.hosts.filter(({ state, facts }) => state === 'member' && facts?.machine === host.facts?.machine);
-  if (alike.length === 0 || alike.some(({ facts }) => facts?.binary.sha256 === binary.sha256)) return undefined;
-  return {
-    cause: `k3s_binary (${binary.path}) is another binary than the members have, ${cannot}`,
-    remedy: `Set it to the binary of ${running}, or unset it.`,
   };
 }

@@ -1,4 +1,5 @@
 import { orNothing } from './errors.ts';
+import { portIn } from './files/config.ts';
 import { type Path, pathsToTry } from './guards/fitness.ts';
 import type { Reach } from './machine.ts';
 import type { ClusterView, Fitness, PortState } from './model.ts';
@@ -10,8 +11,11 @@ export interface Survey {
   blocked: Path[];
 }
 
-const isBlocked = ({ to }: Path, state: PortState | undefined) =>
-  state === 'blocked' || (state === 'closed' && to.healthy);
+/** A server with SQLite has nothing on etcd's ports yet. */
+const listens = ({ to, port }: Path) => to.healthy && (to.voting || port === portIn(to.facts?.config ?? {}));
+
+const isBlocked = (path: Path, state: PortState | undefined) =>
+  state === 'blocked' || (state === 'closed' && listens(path));
 
 export async function survey(reach: Reach, view: ClusterView, { joining, leaving }: Intent): Promise<Survey> {
   const paths = pathsToTry(view, joining, leaving).filter(({ from }) => !from.facts?.missingTools.includes('curl'));

@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import type { JsonObject } from '../source/value.ts';
 import { addressIn, hasAddress, nodeAddress } from './address.ts';
 import { nodeIpIn, textSetting, wantedConfig } from './files/config.ts';
@@ -5,6 +6,7 @@ import { holdsDatastore, rivalsAmong } from './identity.ts';
 import type {
   ClusterSettings,
   ClusterView,
+  DataFacts,
   HostFacts,
   HostObservation,
   HostSettings,
@@ -35,9 +37,9 @@ export function viewOf(
     'facts' in host && holdsDatastore(host.facts.data) && !rivals.has(name) ? host : [],
   );
   const voter = servers.find(({ health }) => health?.voting && health.members);
-  const datastore = servers.length === 0 ? undefined : servers.some(({ facts }) => facts.data.wal) ? 'etcd' : 'sqlite';
+  const datastore = datastoreOf(servers.map(({ facts }) => facts.data));
   const membership = {
-    live: observation.nodes !== undefined && (datastore === 'sqlite' || voter !== undefined),
+    live: observation.nodes !== undefined && (datastore !== 'etcd' || voter !== undefined),
     members: (voter ?? servers.find(({ health }) => health?.members))?.health?.members ?? [],
     nodes: observation.nodes ?? [],
   };
@@ -72,6 +74,11 @@ function withoutBorrowedName(host: HostView, hosts: readonly HostView[]): HostVi
   if (host.state === 'unknown' && owner?.facts) return { ...host, ...unclaimed };
   if (host.state !== 'reimaged' || !owner) return host;
   return { ...host, ...unclaimed, state: host.facts?.data.ca ? 'half-joined' : 'empty' };
+}
+
+function datastoreOf(servers: readonly DataFacts[]): ClusterView['datastore'] {
+  if (servers.length === 0) return undefined;
+  return servers.some(({ wal }) => wal) ? 'etcd' : servers.some(({ external }) => external) ? 'external' : 'sqlite';
 }
 
 function hostView(
@@ -161,7 +168,8 @@ export function isAddressOf(host: HostView, addressOrUrl: string | undefined): b
   if (addressOrUrl === undefined) return false;
   const address = (addressOrUrl.includes('://') ? addressIn(addressOrUrl) : addressOrUrl).toLowerCase();
   // Not every address on its interfaces: a VIP is among those while the host holds it.
-  return [host.address, host.nodeName, host.name, host.settings.sshAddress].includes(address);
+  const qualified = isIP(address) === 0 && address.startsWith(`${host.nodeName}.`);
+  return qualified || [host.address, host.nodeName, host.name, host.settings.sshAddress].includes(address);
 }
 
 /** Whether the Node was registered from this machine. */

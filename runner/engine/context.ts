@@ -16,6 +16,10 @@ function playContext(place: Place, position: Position): PlayContext {
     catchUp(place, host);
     return scopeOf(place, host, position);
   };
+  const endpointOf = (host: string) => {
+    const vars = varsOf(host);
+    return { host, vars, taskVars: vars, position };
+  };
   return {
     pattern: batch.target.pattern,
     allHosts: batch.target.allHosts,
@@ -29,10 +33,10 @@ function playContext(place: Place, position: Position): PlayContext {
     group: (name) => run.inventory.group(name),
     varsOf,
     rootShell(host, channel) {
-      const vars = varsOf(host);
-      const endpoint = { host, vars, taskVars: vars, position };
+      const endpoint = endpointOf(host);
       return run.connections.shell(loginOf(place, endpoint), becomeAs('root', place, endpoint), channel);
     },
+    reconnect: (host) => run.connections.reset(loginOf(place, endpointOf(host))),
     ask: async (question) => run.options.ask?.(question, false),
     batch,
     atEnd: (cleanUp) => void batch.cleanUps.push(cleanUp),

@@ -90,6 +90,8 @@ export interface PlayContext {
    * A named channel is a shell of its own on the same connection, which waits for no other's requests.
    */
   rootShell(host: string, channel?: string): Shell;
+  /** Closes the host's connection, so that the next request logs in afresh even if the last attempt failed. */
+  reconnect(host: string): Promise<void>;
   /** Asks at the terminal; undefined if there is none. */
   ask(question: string): Promise<string | undefined>;
   /** The same object for every task of this play's batch: a key for state that modules share. */

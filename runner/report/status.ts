@@ -54,7 +54,8 @@ function tableLines(status: ClusterStatus, columns: number): string[] {
 function summaryLines({ datastore, ca, etcd }: ClusterStatus): string[] {
   if (!datastore || !ca) return [];
   const identity = `Identity   CA ${ca.slice(0, 12)}`;
-  if (!etcd) return ['', 'Datastore  SQLite, tolerates 0 failures', identity];
+  if (!etcd)
+    return ['', `Datastore  ${datastore === 'external' ? 'external' : 'SQLite, tolerates 0 failures'}`, identity];
   const { version, voters, voting, failuresTolerated, clusterId } = etcd;
   const votes = voting === 0 ? 'no quorum' : `${voting} of ${voters ?? UNKNOWN} voters up`;
   const tolerance = `tolerates ${failuresTolerated} failure${failuresTolerated === 1 ? '' : 's'}`;

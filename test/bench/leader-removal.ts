@@ -1,9 +1,7 @@
-import { readFile } from 'node:fs/promises';
-import { Agent, request } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parse } from 'yaml';
 import { eventually, TestCluster } from '../lab/support/cluster.ts';
 import { outputOf } from '../lab/support/run.ts';
+import { whileWriting } from '../lab/support/writer.ts';
 
 // The longest gap between accepted API writes on a surviving server while the etcd leader is removed.
 
@@ -18,41 +16,9 @@ const cluster = await TestCluster.start(
 );
 const baton = async (line: string) => outputOf(await cluster.run(line), line);
 
-async function writer() {
-  const { clusters, users } = parse(await readFile(cluster.kubeconfig, 'utf8'));
-  const pem = (data: string) => Buffer.from(data, 'base64');
-  const { 'client-certificate-data': cert, 'client-key-data': key } = users[0].user;
-  const ca = pem(clusters[0].cluster['certificate-authority-data']);
-  const agent = new Agent({ keepAlive: true, ca, cert: pem(cert), key: pem(key) });
-  const url = `${cluster.urlOf(SURVIVOR)}/api/v1/namespaces/kube-system/configmaps/counter`;
-  const headers = { 'content-type': 'application/merge-patch+json' };
-  return () =>
-    new Promise((resolve) => {
-      request(url, { method: 'PATCH', agent, headers, signal: AbortSignal.timeout(30_000) }, (response) => {
-        response.resume().on('end', () => resolve(response.statusCode === 200));
-      })
-        .on('error', () => resolve(false))
-        .end(JSON.stringify({ data: { at: String(performance.now()) } }));
-    });
-}
-
 async function measure(what: string, work: () => Promise<unknown>) {
-  const write = await writer();
-  const figures = { what, 'longest gap, ms': 0, accepted: 0, failed: 0 };
-  let writing = true;
-  const loop = (async () => {
-    for (let last = performance.now(); writing; await sleep(PAUSE_MILLISECONDS)) {
-      const accepted = await write();
-      figures['longest gap, ms'] = Math.max(figures['longest gap, ms'], Math.round(performance.now() - last));
-      figures[accepted ? 'accepted' : 'failed'] += 1;
-      if (accepted) last = performance.now();
-    }
-  })();
-  await work().finally(() => {
-    writing = false;
-  });
-  await loop;
-  return figures;
+  const { longestGap, accepted, failed } = await whileWriting(cluster, [SURVIVOR], work, PAUSE_MILLISECONDS);
+  return { what, 'longest gap, ms': longestGap, accepted: accepted.length, failed };
 }
 
 async function removeLeader(leader: string, servers: string[]) {
@@ -70,7 +36,6 @@ async function install() {
 try {
   const rows = [];
   await install();
-  await cluster.create('/api/v1/namespaces/kube-system/configmaps', { metadata: { name: 'counter' } });
   rows.push(await measure('idle for 10 s', () => sleep(10_000)));
   for (let round = 0; round < ROUNDS; round++) {
     rows.push(await removeLeader('tick', ALL), await removeLeader('trick', ['trick', 'track']));

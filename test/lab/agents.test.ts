@@ -56,17 +56,18 @@ test("one server and an agent get the channel's release, and no secret is shown"
   expect(install.output).not.toContain(cluster.lab.sudoPassword);
   expect(await cluster.nodes()).toEqual(['solo', 'w1']);
   expect(await cluster.sh('solo', `ls ${cluster.dataDir}/server/db`)).toContain('state.db');
-  expect(await cluster.sh('w1', `grep -rl ${TOKEN} /etc | xargs stat -c %a`)).toBe('600');
+  expect(await cluster.sh('solo', `grep -rl ${TOKEN} /etc | xargs stat -c %a`)).toBe('600');
+  expect(await cluster.sh('w1', `cat ${cluster.configDir}/cluster-token`)).toMatch(/^K10\w{64}::node:\w{64}$/);
 });
 
-test('an unpinned version never looks at the channel again, and a pinned one never upgrades by accident', async () => {
+test('an unpinned version never looks at the channel again, and a pinned one skips no minor', async () => {
   const asked = cluster.releases.requests.length;
   expectNoChange(await cluster.run(SITE));
   expect(cluster.releases.requests).toHaveLength(asked);
-  await expectRefusal(cluster, `${SITE} -e k3s_release_version=v1.99.0+k3s1`, /does not upgrade/);
+  await expectRefusal(cluster, `${SITE} -e k3s_release_version=v1.99.0+k3s1`, /more than one minor version ahead/);
 });
 
-test('SQLite takes no second server', async () => {
+test('SQLite takes no second server unasked', async () => {
   await expectRefusal(cluster, `${SITE} --limit spare -e k3s_state=installed`, /SQLite/);
 });
 
@@ -75,7 +76,7 @@ test('a key that the agent rejects fails with its log line, and mending it resta
   await withoutRestartOf(cluster, ['solo'], async () => {
     cluster.hosts.w1.k3s_agent = { ...original, 'no-such-flag': 1 };
     expect(expectStatus(await cluster.run(`${SITE} -e k3s_extra_keys=no-such-flag`), 2).output).toMatch(
-      /k3s_agent is wrong.*no-such-flag/s,
+      /k3s_agent is wrong.*no-such-flag.*it is ready again/s,
     );
     // Needs facts, which the shipped playbooks do not gather.
     cluster.hosts.w1.k3s_agent = { ...original, 'node-ip': '{{ ansible_default_ipv4.address }}' };

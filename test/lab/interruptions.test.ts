@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { eventually, TestCluster } from './support/cluster.ts';
+import { eventually, FULL, TestCluster } from './support/cluster.ts';
 import {
   expectNoChange,
   expectNothingRunning,
@@ -19,7 +19,7 @@ const SHRINK = 'playbooks/shrink.yml --limit moves -e k3s_handoff=auto';
 const EXTEND = 'playbooks/extend.yml --limit moves';
 const MOST_STEPS = 20;
 /** Each round removes and adds a server. By default only every fourth is played, to keep the suite short. */
-const ROUNDS = [...Array(MOST_STEPS).keys()].filter((round) => process.env.BATON_LAB_FULL === '1' || round % 4 === 0);
+const ROUNDS = [...Array(MOST_STEPS).keys()].filter((round) => FULL || round % 4 === 0);
 
 let cluster;
 let expectCluster;

@@ -76,13 +76,15 @@ test('two hosts with one hostname are refused', async () => {
   );
 });
 
-test("a host that runs another kind of Kubernetes, or another installer's unit, is left alone", async () => {
+test('a host that runs another kind of Kubernetes, or a unit that cannot be read, is left alone', async () => {
   const unit = `/etc/systemd/system/${cluster.program}-agent.service`;
   const damage = {
     a: ['install -D /dev/null /etc/kubernetes/kubelet.conf', 'rm -r /etc/kubernetes'],
     w: [`printf '[Service]\\nExecStart=/bin/true\\n' >${unit}`, `rm ${unit}; systemctl daemon-reload`],
   };
-  await whileBroken(damage, () => expectRefusal(cluster, SITE, /a runs kubeadm.*Another tool installed \w+ on w/s));
+  await whileBroken(damage, () =>
+    expectRefusal(cluster, SITE, /a runs kubeadm.*w has a unit that Baton cannot adopt/s),
+  );
 });
 
 test('on hosts with two networks, the address is picked by interface or CIDR, pinned, and tried', async () => {
@@ -111,8 +113,8 @@ test.each([
   ],
   [
     'a variable that is not supported',
-    { k3s_airgap: true },
-    /does not support the variable k3s_airgap.*inventory\.yml:\d+/s,
+    { k3s_config_file: '/opt/k3s.yaml' },
+    /does not support the variable k3s_config_file.*inventory\.yml:\d+/s,
   ],
   ['a version with no build', { k3s_release_version: '1.34.3' }, /neither a version nor a channel/],
   ['a dead host that is not in the inventory', { k3s_dead: ['c'] }, /k3s_dead names "c"/],

@@ -6,6 +6,7 @@ import {
   expectStatus,
   rehearseAndRun,
   watchIdentity,
+  withoutLostWrites,
   withoutRestartOf,
 } from './support/expectations.ts';
 
@@ -89,6 +90,14 @@ test('a wiped tick joins when the others are stopped, which a run limited to tic
   await Promise.all(OTHERS.map((name) => cluster.sh(name, `systemctl stop ${cluster.program}`)));
   await expectRefusal(cluster, `${SITE} --limit tick`, /stopped servers are outside --limit: trick, track/);
   await rehearseAndRun(cluster, SITE);
+  await expectCluster(ALL);
+});
+
+test('all three servers are replaced one after another while a client writes, and no accepted write is lost', async () => {
+  await withoutLostWrites(cluster, ALL, async () => {
+    const line = 'playbooks/replace.yml -e k3s_confirm=destroy -e k3s_handoff=auto --limit';
+    for (const name of ALL) expectStatus(await cluster.run(`${line} ${name}`), 0);
+  });
   await expectCluster(ALL);
 });
 

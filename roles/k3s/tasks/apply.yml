@@ -2,13 +2,29 @@
 - vars:
     k3s_host: "{{ k3s_plan.hosts[inventory_hostname] }}"
   block:
-    - name: Without a quorum, stop all servers but one
+    - name: Fetch new binaries before anything restarts
+      include_role: { name: k3s_install, tasks_from: binary }
+      for_hosts: "{{ k3s_plan.stage }}"
+
+    - name: Write the backup
+      k3s_backup: {}
+      when: k3s_plan.backup
+
+    - name: Migrate a single server
+      include_tasks: migrate.yml
+      for_hosts: "{{ k3s_plan.migrate }}"
+
+    - name: For a recovery or a restore, stop all servers but one
       include_role: { name: k3s_recover, tasks_from: set-aside }
       for_hosts: "{{ k3s_plan.set_aside }}"
 
     - name: Reset the server that survives
       include_role: { name: k3s_recover, tasks_from: reset }
       for_hosts: "{{ k3s_plan.reset }}"
+
+    - name: Restore the backup on one server
+      include_role: { name: k3s_restore, tasks_from: restore }
+      for_hosts: "{{ k3s_plan.restore }}"
 
     - name: Start the servers that are down, all at once
       include_tasks: update.yml
@@ -49,14 +65,18 @@
       for_hosts: "{{ k3s_plan.join_servers }}"
       serial: 1
 
-    - name: Join agents
-      include_role: { name: k3s_extend, tasks_from: join }
-      for_hosts: "{{ k3s_plan.join_agents }}"
-
-    - name: Update servers, one at a time
+    - name: Update servers, one at a time and the etcd leader last
       include_tasks: update.yml
       for_hosts: "{{ k3s_plan.update_servers }}"
       serial: 1
+
+    - name: Fetch the kubeconfig again, since a restart may renew it
+      k3s_kubeconfig: { renewed: true }
+      when: k3s_plan.update_servers
+
+    - name: Join agents
+      include_role: { name: k3s_extend, tasks_from: join }
+      for_hosts: "{{ k3s_plan.join_agents }}"
 
     - name: Update agents, one before the rest
       include_tasks: update.yml
@@ -72,6 +92,10 @@
       include_role: { name: k3s_handoff, tasks_from: repoint }
       for_hosts: "{{ k3s_plan.repoint_last }}"
       vars: { k3s_stage: last }
+
+    - name: Stop the hosts that are to rest
+      include_tasks: stop.yml
+      for_hosts: "{{ k3s_plan.stop }}"
 
     - name: Report the hosts that were left out
       include_tasks: unreachable.yml

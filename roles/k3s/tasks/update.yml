@@ -1,6 +1,13 @@
-# Brings a member in line: its files, a running service, and a Node that takes pods.
-- name: Write the config and the unit
-  k3s_files: {}
+# Brings a member in line. If it does not come back, its earlier files are put back and the run stops.
+- name: Drain the Node
+  k3s_node: { state: drained }
+  when: k3s_host.drained
+
+- name: Keep its labels and taints in step
+  k3s_node: { state: labelled }
+  when: k3s_host.in_limit
+
+- import_role: { name: k3s_install, tasks_from: files }
   when: k3s_host.reconfigured
 
 - name: Start or restart the service
@@ -10,6 +17,6 @@
 - name: Wait until the node is ready
   k3s_node: { state: ready }
 
-- name: Lift the cordon of a removal that was given up
+- name: Lift Baton's cordon
   k3s_node: { state: schedulable }
   when: k3s_host.in_limit

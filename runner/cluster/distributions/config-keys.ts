@@ -52,6 +52,7 @@ export const SHARED_SETTINGS: Record<string, string> = {
   'cluster-cidr': '10.42.0.0/16',
   'cluster-dns': '10.43.0.10',
   'cluster-domain': 'cluster.local',
+  'datastore-endpoint': '',
   'disable-cloud-controller': 'false',
   'disable-helm-controller': 'false',
   'disable-network-policy': 'false',
@@ -65,3 +66,6 @@ export const SHARED_SETTINGS: Record<string, string> = {
   'service-cidr': '10.43.0.0/16',
   'supervisor-metrics': 'false',
 };
+
+/** Each changes what a node is. */
+export const UNSUPPORTED_KEYS = ['disable-etcd', 'disable-apiserver', 'disable-agent', 'rootless', 'with-node-id'];

@@ -1,29 +1,35 @@
 import type { Distribution } from './table.ts';
 
-/** Where a host keeps everything but its data. */
-export function setupPaths({ program, configDir }: Distribution) {
+export const ADOPTED_CONFIG = 'baton-adopted.yaml';
+export const ADOPTED_ENVIRONMENT = 'baton-adopted.env';
+export const SERVICE_ENVIRONMENT = 'baton-service.env';
+export const REGISTRIES = 'registries.yaml';
+
+/** Where a host keeps everything but its data. An adopted unit keeps its name. */
+export function setupPaths({ program, configDir }: Distribution, unitName = program) {
   return {
-    unit: `/etc/systemd/system/${program}.service`,
+    unit: `/etc/systemd/system/${unitName}.service`,
     config: `${configDir}/config.yaml`,
     dropIns: `${configDir}/config.yaml.d`,
     // The last drop-in by name wins.
     join: `${configDir}/config.yaml.d/zz-baton-join.yaml`,
     // Outside the data folder: a server that has lost its data and has no token would start a cluster of its own.
     token: `${configDir}/cluster-token`,
+    agentToken: `${configDir}/agent-token`,
+    /** The extra files that Baton has written, so that it removes no others. */
+    fileList: `${configDir}/baton-files`,
     kubeconfig: `${configDir}/${program}.yaml`,
     stamp: `/run/baton-${program}.started`,
   };
 }
 
-/** The files whose hashes the unit writes to the stamp at each start, in order. */
-export function stampedFiles(distribution: Distribution, binary: string): string[] {
-  const { unit, config } = setupPaths(distribution);
-  return [binary, unit, config];
-}
+/** Where a new binary waits for the restart of its host. */
+export const stagedPath = (binary: string) => `${binary}.next`;
 
 export function dataPaths(dataDir: string) {
   const server = `${dataDir}/server`;
   return {
+    server,
     serverCa: `${server}/tls/server-ca.crt`,
     token: `${server}/token`,
     etcdTls: `${server}/tls/etcd`,
@@ -34,9 +40,13 @@ export function dataPaths(dataDir: string) {
     tombstone: `${server}/db/etcd/tombstone`,
     sqlite: `${server}/db/state.db`,
     resetFlag: `${server}/db/reset-flag`,
+    /** Where a backup's parts lie while they are copied. */
+    transfer: `${server}/db/baton-transfer`,
     setAside: `${server}/db/set-aside`,
     snapshots: `${server}/db/snapshots`,
     snapshotTokens: `${server}/db/snapshots.tokens`,
+    manifests: `${server}/manifests`,
+    podManifests: `${dataDir}/agent/pod-manifests`,
     agentCa: `${dataDir}/agent/server-ca.crt`,
     kubeletCertificate: `${dataDir}/agent/client-kubelet.crt`,
     images: `${dataDir}/agent/images`,

@@ -1,11 +1,12 @@
 import { type Json, type JsonObject, toJson } from '../../source/value.ts';
 import { parseYaml, toYaml } from '../../source/yaml.ts';
+import { CONFIG_KEYS } from '../distributions/config-keys.ts';
 import { dataPaths } from '../distributions/paths.ts';
 import type { HostFacts, HostSettings, Role } from '../model.ts';
 
 export const MANAGED_LINE = '# Managed by Baton.';
 
-const SECRET_KEY = /(token|secret-key|access-key|vpn-auth|datastore-endpoint)$/;
+export const SECRET_KEY = /(token|secret-key|access-key|vpn-auth|datastore-endpoint)$/;
 
 /** The same few files are read again before every step. */
 const parsed = new Map<string, JsonObject>();
@@ -33,6 +34,17 @@ export function mergeConfigs(configs: readonly JsonObject[]): JsonObject {
   return merged;
 }
 
+/** Later values win, except that lists add up, as they do between k3s's config file and its command line. */
+export function overlay(...configs: JsonObject[]): JsonObject {
+  const merged: JsonObject = {};
+  for (const [key, value] of configs.flatMap(Object.entries) as [string, Json][]) {
+    // A node has one address of each family, and the cluster one range.
+    const addsUp = CONFIG_KEYS.server.get(key) === 'list' && key in merged && !/(-ip|-cidr|cluster-dns)$/.test(key);
+    merged[key] = addsUp ? [...new Set([...asList(merged[key]), ...asList(value)])] : value;
+  }
+  return merged;
+}
+
 /** A setting as text; of a list, the first entry. */
 export function textSetting(config: JsonObject, key: string): string | undefined {
   const [first] = asList(config[key]);
@@ -48,8 +60,9 @@ export const snapshotFolder = ({ config, dataDir }: HostFacts) =>
 
 /** A server runs an agent too, so it gets both sets of keys. */
 export function wantedConfig(host: HostSettings, role: Role, registrationAddress?: string): JsonObject {
-  if (role === 'agent') return host.agentConfig;
-  const config = { ...host.serverConfig, ...host.agentConfig };
+  const own = role === 'agent' ? host.agentConfig : { ...host.serverConfig, ...host.agentConfig };
+  const config = host.adopted ? overlay(host.adopted, own) : own;
+  if (role === 'agent') return config;
   const mode = config['write-kubeconfig-mode'];
   // YAML reads 0644 as the number 420, which k3s would take for octal. A typed 644 is above every such number.
   if (typeof mode === 'number') config['write-kubeconfig-mode'] = `0${mode.toString(mode > 0o777 ? 10 : 8)}`;

@@ -3,7 +3,7 @@ import { didYouMean } from '../../source/suggest.ts';
 import type { Json, JsonObject } from '../../source/value.ts';
 import { hasAddress, nodeAddress } from '../address.ts';
 import { CONFIG_KEYS, type KeyKind, NEWEST_KNOWN_MINOR, SHARED_SETTINGS } from '../distributions/config-keys.ts';
-import { asList, parseConfig, portIn, textSetting, wantedConfig } from '../files/config.ts';
+import { asList, portIn, SECRET_KEY, textSetting, wantedConfig } from '../files/config.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import type { Request } from '../plan/request.ts';
 import { isPinned, versionOf } from '../release.ts';
@@ -34,7 +34,7 @@ export function guardKeys(view: ClusterView, host: HostView, { settings }: Reque
     const kind = known.get(key);
     if (kind)
       return FITS[kind](value) ? [] : { cause: `${subject} takes ${EXPECTED[kind]}.`, remedy: 'Correct its value.' };
-    if (settings.extraKeys.includes(key)) return [];
+    if (settings.extraKeys.includes(key) || key in (host.settings.adopted ?? {})) return [];
     if (CONFIG_KEYS.server.has(key)) {
       return {
         cause: `${subject} is for servers only, and stops an agent from starting.`,
@@ -63,7 +63,7 @@ export function guardAgreement(configs: ReadonlyMap<string, JsonObject>): Refusa
   return Object.keys(first?.values ?? {}).flatMap((key) => {
     if (servers.every(({ values }) => values[key] === first?.values[key])) return [];
     const shown = servers
-      .map(({ name, values }) => (key === 'agent-token' ? name : `${name}: ${values[key]}`))
+      .map(({ name, values }) => (SECRET_KEY.test(key) ? name : `${name}: ${values[key]}`))
       .join('; ');
     return {
       cause: `${key} must be the same on all servers, and would not be (${shown}).`,
@@ -107,14 +107,15 @@ export function guardFixedSettings(
 ): Refusal | undefined {
   const { facts, settings, role, wantedRole, name } = host;
   if (!facts) return undefined;
-  const wanted = wantedConfig(settings, role);
-  const written = parseConfig(facts.files.config ?? '', 'config.yaml');
+  const wanted = configAtStart(host, true);
+  const written = facts.config;
   const differs = {
     'its role': role !== wantedRole,
-    'data-dir': (textSetting(configAtStart(host, true), 'data-dir') ?? distribution.defaultDataDir) !== facts.dataDir,
+    'data-dir': (textSetting(wanted, 'data-dir') ?? distribution.defaultDataDir) !== facts.dataDir,
     'https-listen-port': portIn(wanted) !== portIn(written),
     'cluster-cidr': sharedValues(wanted)['cluster-cidr'] !== sharedValues(written)['cluster-cidr'],
     'service-cidr': sharedValues(wanted)['service-cidr'] !== sharedValues(written)['service-cidr'],
+    'its kind of datastore': 'datastore-endpoint' in wanted !== 'datastore-endpoint' in written,
     k3s_install_dir: facts.binary.path !== `${settings.installDir}/${distribution.program}`,
   };
   const changed = Object.entries(differs).flatMap(([what, differs]) => (differs ? what : []));

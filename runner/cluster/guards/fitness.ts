@@ -5,6 +5,7 @@ import type { ClusterView, Fitness, HostView, Refusal } from '../model.ts';
 import type { Request } from '../plan/request.ts';
 import { isPinned, versionOf } from '../release.ts';
 import { asJoined, belongs, isRunning, isServer, nodeNameOf } from '../view.ts';
+import { hasExternalDatastore } from './founding.ts';
 
 /* Whether k3s can run on a host that is to join. */
 
@@ -124,7 +125,8 @@ export function pathsToTry(view: ClusterView, joiners: readonly HostView[], leav
     (host) =>
       isServer(host) && belongs(host) && host.facts && hasAddress(host.facts, host.address) && !joiners.includes(host),
   );
-  const newcomers = joiners.filter(({ wantedRole }) => wantedRole === 'server' && view.datastore !== 'sqlite');
+  const newcomers = joiners.filter(({ wantedRole }) => wantedRole === 'server');
+  const etcdPorts = view.datastore === 'external' || joiners.some(hasExternalDatastore) ? [] : ETCD_PORTS;
   const servers = [...members.filter((host) => host.healthy || !leaving.includes(host)), ...newcomers];
   const apiPort = (server: HostView) =>
     portIn(members.includes(server) ? (server.facts?.config ?? {}) : configOf(server));
@@ -132,11 +134,11 @@ export function pathsToTry(view: ClusterView, joiners: readonly HostView[], leav
     from === to ? [] : ports.map((port) => ({ from, to: members.includes(to) ? to : asJoined(to), port }));
   return [
     ...joiners.flatMap((from) =>
-      servers.flatMap((to) => between(from, to, [apiPort(to), ...(newcomers.includes(from) ? ETCD_PORTS : [])])),
+      servers.flatMap((to) => between(from, to, [apiPort(to), ...(newcomers.includes(from) ? etcdPorts : [])])),
     ),
     ...servers
       .filter((from) => !newcomers.includes(from))
-      .flatMap((from) => newcomers.flatMap((to) => between(from, to, ETCD_PORTS))),
+      .flatMap((from) => newcomers.flatMap((to) => between(from, to, etcdPorts))),
   ];
 }
 

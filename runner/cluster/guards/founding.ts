@@ -1,7 +1,8 @@
+import { wantedConfig } from '../files/config.ts';
 import { describeIdentity } from '../identity.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import type { Commands } from '../plan/request.ts';
-import { isRunning, namesOf } from '../view.ts';
+import { isRunning, isServer, namesOf } from '../view.ts';
 import { endCommand } from './quorum.ts';
 
 /** A server that an interrupted run left about to found the cluster. It will, so no other host may. */
@@ -24,6 +25,17 @@ export function guardAllAnswered(view: ClusterView): Refusal | undefined {
   };
 }
 
+export const hasExternalDatastore = ({ settings }: HostView) =>
+  'datastore-endpoint' in wantedConfig(settings, 'server');
+
+export function guardDatastoreToken(founder: HostView, token: string | undefined): Refusal | undefined {
+  if (token || !hasExternalDatastore(founder)) return undefined;
+  return {
+    cause: 'With an external datastore, empty hosts do not prove that there is no cluster.',
+    remedy: "Set k3s_control_token: to the cluster's token if the datastore holds one, or else to a new secret.",
+  };
+}
+
 /** A cluster is founded only on proof that none exists. */
 export function guardFounding(
   view: ClusterView,
@@ -32,7 +44,9 @@ export function guardFounding(
 ): Refusal | undefined {
   const unanswered = guardAllAnswered(view);
   if (unanswered) return unanswered;
-  const witnesses = view.hosts.filter(
+  // The cluster that agents know of lives on in an external datastore, where a new server finds it.
+  const asked = founder && hasExternalDatastore(founder) ? view.hosts.filter(isServer) : view.hosts;
+  const witnesses = asked.filter(
     (host) => (host.state !== 'empty' || isFounding(host)) && !(host === founder && isFounding(host)),
   );
   if (witnesses.length === 0) return undefined;

@@ -1,7 +1,9 @@
+import { UNSUPPORTED_KEYS } from '../distributions/config-keys.ts';
+import { textSetting } from '../files/config.ts';
 import { passwordOf } from '../files/join.ts';
 import { describeIdentity } from '../identity.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
-import { departing, type Intent, type Request } from '../plan/request.ts';
+import { departing, discardsRivals, type Intent, type Request } from '../plan/request.ts';
 import { asJoined, belongs, isAddressOf, isRival, isServer, namesOf, ownsNode } from '../view.ts';
 
 /* Whether each host is what the inventory takes it for. */
@@ -32,15 +34,20 @@ function guardInstaller(host: HostView, { operation, settings }: Request): Refus
       remedy: 'Set k3s_distribution to what it runs, or take it out of the cluster group.',
     };
   }
-  const replaced = host.settings.inLimit && (operation === 'replace' || (operation === 'uninstall' && isRival(host)));
-  // A rival is refused as such, and replacing it overwrites its unit.
-  if (state === 'rival' && !replaced) return undefined;
-  const foreign = facts.foreignUnits.filter((unit) => !replaced || unit !== `${program}.service`);
-  const unmanaged = state === 'member' && facts.role === undefined && !replaced;
-  if (foreign.length === 0 && !unmanaged) return undefined;
+  // Whatever it runs by is overwritten or removed.
+  const discarded = host.settings.inLimit && discardsRivals(operation);
+  if (facts.foreignUnits.length > 0) {
+    return {
+      cause: `${name} has a unit that Baton cannot adopt: ${facts.foreignUnits.join(', ')}.`,
+      remedy: `Disable and stop it if it is a second one. Otherwise give it a plain "${program} server" or "${program} agent" command, with the usual config file.`,
+    };
+  }
+  const unsupported = UNSUPPORTED_KEYS.filter((key) => textSetting(facts.config, key) === 'true');
+  if (state !== 'member' || (facts.role !== undefined && unsupported.length === 0)) return undefined;
+  if (facts.role === undefined && discarded) return undefined;
   return {
-    cause: `Another tool installed ${program} on ${name} (${foreign.join(', ') || facts.dataDir}), and Baton cannot adopt that.`,
-    remedy: `Remove it from ${name} with that tool, or go on managing this cluster with it.`,
+    cause: `${name} runs ${program} ${facts.role ? `with ${unsupported.join(' and ')}` : 'without a systemd unit'}, which Baton does not support.`,
+    remedy: 'Go on managing this cluster as before.',
   };
 }
 
@@ -155,7 +162,10 @@ export function doubtsAbout(view: ClusterView, intent: Intent, request: Request)
       guardAccess(host),
     ]),
     ...guardNames(involved.map((host) => (intent.joining.includes(host) ? asJoined(host) : host))),
-    ...view.hosts.filter((host) => host.member || departing(intent).includes(host)).map(guardNamesake),
+    // A restored Node reads as it did when the backup was made.
+    ...view.hosts
+      .filter((host) => request.operation !== 'restore' && (host.member || departing(intent).includes(host)))
+      .map(guardNamesake),
     ...departing(intent).map((host) => guardOneNode(view, host)),
     ...intent.leaving.flatMap((host) => [
       guardReachable(view, host, view.live && staysInPart, request),

@@ -1,11 +1,12 @@
 import type { ClusterView, HostView, Refusal } from '../model.ts';
-import type { Plan } from '../plan/plan.ts';
 import type { Request } from '../plan/request.ts';
 import { guardPrimary } from '../plan/succession.ts';
+import type { Plan } from '../plan/verdict.ts';
 import { versionOf } from '../release.ts';
 import { belongs, isServer, namesOf } from '../view.ts';
 import { guardFounding } from './founding.ts';
 import { guardJoin, guardRemoval } from './quorum.ts';
+import { versionFindings } from './versions.ts';
 
 /* The guards as they run again, on fresh state, in the moment before a step that cannot be undone. */
 
@@ -16,6 +17,15 @@ const stale = (cause: string): Refusal => ({ cause, remedy: AGAIN });
 const notLive = (view: ClusterView) => (view.live ? undefined : stale('The cluster does not answer.'));
 
 const among = (hosts: readonly HostView[], { name }: HostView) => hosts.find((host) => host.name === name);
+
+/** With `k3s_binary`, only the host can tell which version it is. */
+export function guardBinary(view: ClusterView, host: HostView, version: string | undefined): Refusal | undefined {
+  if (version !== undefined) return versionFindings(view, host, version, versionOf(view)).find(Boolean);
+  return {
+    cause: `The new binary does not run on ${host.name}.`,
+    remedy: `Check that it is one for ${host.facts?.machine}.`,
+  };
+}
 
 /** For the first start of a host that holds no data. */
 export function guardFirstStart(
@@ -33,17 +43,12 @@ export function guardFirstStart(
       remedy: 'Take "server" out of its own drop-ins, and skip none of the role\'s tasks.',
     };
   }
-  const { version, path } = facts.binary;
-  if (version === undefined) {
-    return { cause: `${path} does not run on ${name}.`, remedy: `Check that it is a binary for ${facts.machine}.` };
-  }
-  if (among(plan.found, host)) return guardFounding(view, host, commands);
+  const { version } = facts.binary;
+  if (among(plan.found, host)) return guardBinary(view, host, version) ?? guardFounding(view, host, commands);
   if (host.state !== 'empty') return stale(`${name} is ${host.state}, so it cannot join yet.`);
-  const running = versionOf(view);
-  if (running !== undefined && version !== running) {
-    return { cause: `${name} has ${version}, but the cluster runs ${running}.`, remedy: `Give it ${running}.` };
-  }
-  return notLive(view) ?? (isServer(host) ? guardJoin(view, host, commands) : undefined);
+  return (
+    guardBinary(view, host, version) ?? notLive(view) ?? (isServer(host) ? guardJoin(view, host, commands) : undefined)
+  );
 }
 
 /** A host that has lost its data could start a cluster with the new address, and a rival's token is its own. */
@@ -81,10 +86,12 @@ export function guardWipe(view: ClusterView, host: HostView, plan: Plan, request
 
 /** Resetting a cluster that has its quorum back would split it. */
 export function guardReset(view: ClusterView, host: HostView, plan: Plan): Refusal | undefined {
-  if (!among([...plan.setAside, ...plan.reset], host)) return stale(`The plan does not reset ${host.name}.`);
-  if (view.hosts.some(({ voting }) => voting)) return stale('The cluster has its quorum back.');
-  const survivor = plan.reset.map((planned) => among(view.hosts, planned))[0];
-  if (survivor?.state !== 'member')
+  if (!among([...plan.setAside, ...plan.reset, ...plan.restore], host))
+    return stale(`The plan does not reset ${host.name}.`);
+  const restores = plan.restore.length > 0;
+  if (!restores && view.hosts.some(({ voting }) => voting)) return stale('The cluster has its quorum back.');
+  const survivor = [...plan.reset, ...plan.restore].map((planned) => among(view.hosts, planned))[0];
+  if (restores ? !survivor?.facts : survivor?.state !== 'member')
     return stale('The server that was to survive can no longer be read, or has no data.');
   const holders = view.hosts.filter((other) => other !== host && other.facts?.data.wal);
   if (host !== survivor || holders.length === 0) return undefined;

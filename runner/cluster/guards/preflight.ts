@@ -1,6 +1,7 @@
 import type { ClusterView, HostView, Refusal } from '../model.ts';
-import { departing, type Intent, needsRestart, type Request, usesEtcd } from '../plan/request.ts';
-import { guardArchitecture, guardVersion } from '../release.ts';
+import { departing, type Intent, type Request, usesEtcd } from '../plan/request.ts';
+import { needsFiles, needsRestart, needsUpgrade } from '../plan/upkeep.ts';
+import { guardArchitecture } from '../release.ts';
 import { belongs, isServer } from '../view.ts';
 import { configAtStart, guardAgreement, guardFixedSettings, guardKeys, guardSameNode } from './config.ts';
 import {
@@ -12,6 +13,7 @@ import {
   guardPaths,
   guardTools,
 } from './fitness.ts';
+import { serversVersionAfter, targetVersion, versionFindings } from './versions.ts';
 
 type Findings = (Refusal | undefined)[];
 
@@ -19,12 +21,14 @@ type Findings = (Refusal | undefined)[];
 export function preflight(view: ClusterView, intent: Intent, request: Request, started: readonly HostView[]): Findings {
   const { joining, keeping } = intent;
   const staying = view.hosts.filter((host) => belongs(host) && !departing(intent).includes(host));
-  const rewritten = keeping.filter((host) => needsRestart(host, request));
-  const starting = [...started, ...keeping.filter((host) => rewritten.includes(host) || !host.healthy)];
+  const rewritten = keeping.filter((host) => needsFiles(host, request));
+  const starting = [...started, ...keeping.filter((host) => needsRestart(host, request) || !host.healthy)];
   const configured = [...joining, ...rewritten];
   const servers = [...staying.filter((host) => isServer(host) && host.facts), ...joining.filter(isToBeServer)];
   const configs = new Map(servers.map((host) => [host.name, configAtStart(host, configured.includes(host))]));
   const converged = request.operation === 'converge' ? keeping : [];
+  const upgraded = keeping.filter((host) => needsUpgrade(host, request));
+  const serversVersion = serversVersionAfter(view, upgraded);
   return [
     ...[...servers, ...joining, ...intent.leaving].map(guardTools),
     ...joining.flatMap((host) => fitnessOf(view, host, [...staying, ...joining], servers[0], request)),
@@ -33,7 +37,9 @@ export function preflight(view: ClusterView, intent: Intent, request: Request, s
     ...(configured.some(isToBeServer) ? guardAgreement(configs) : []),
     ...starting.map((host) => guardSameNode(host, configAtStart(host, rewritten.includes(host)), request)),
     ...converged.map((host) => guardFixedSettings(host, request)),
-    ...[...converged, ...joining].map((host) => guardVersion(view, host)),
+    ...[...upgraded, ...joining].flatMap((host) =>
+      versionFindings(view, host, targetVersion(view, host), serversVersion),
+    ),
   ];
 }
 

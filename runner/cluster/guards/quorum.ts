@@ -106,3 +106,15 @@ export const endCommand = (commands: Commands) => commands.shipped('uninstall', 
 export function withoutMemberOf(view: ClusterView, host: HostView): ClusterView {
   return { ...view, members: view.members.filter(({ id }) => id !== host.member?.id) };
 }
+
+/** Stopping every server is the user's choice. Stopping some must leave the rest their quorum. */
+export function guardStop(view: ClusterView, stopping: readonly HostView[]): Refusal | undefined {
+  const voting = view.hosts.filter(({ voting }) => voting);
+  const left = voting.filter(({ name }) => !namesOf(stopping).includes(name)).length;
+  const quorum = quorumOf(votersOf(view).length);
+  if (left === voting.length || left === 0 || left >= quorum) return undefined;
+  return {
+    cause: `Stopping ${namesOf(stopping.filter(({ voting }) => voting)).join(', ')} leaves ${left} etcd voter(s); quorum is ${quorum}.`,
+    remedy: 'Stop fewer servers, or all of them.',
+  };
+}

@@ -2,7 +2,9 @@ import { quorumOf, strangersIn } from '../guards/quorum.ts';
 import type { LocalVolume } from '../machine.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import { belongs, isRival, isServer, namesOf, nodeNameOf } from '../view.ts';
-import type { Plan } from './plan.ts';
+import type { Plan } from './verdict.ts';
+
+const DATASTORES = { etcd: 'embedded etcd', sqlite: 'SQLite', external: 'external datastore' };
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
@@ -22,22 +24,27 @@ function actions(plan: Plan): [string, string[]][] {
   const repointed = view.hosts.filter(({ name }) => pointers.first.has(name) || pointers.last.has(name));
   const withState = ({ name, state, healthy, settings }: HostView) =>
     healthy ? name : `${name} (${settings.dead ? 'dead' : state === 'member' ? 'not healthy' : state})`;
-  const pauses = view.hosts.filter((host) => isServer(host) && belongs(host)).length < 3;
+  const pauses =
+    view.hosts.filter((host) => isServer(host) && belongs(host)).length < (view.datastore === 'etcd' ? 3 : 2);
   const restarted = (host: HostView) => (pauses && isServer(host) ? `${host.name} (the API will pause)` : host.name);
   const updated = [...plan.updateServers, ...plan.updateAgents];
   return [
     ['set aside', namesOf(plan.setAside)],
     ['reset', plan.reset.map(({ name }) => `${name} (writes that it has not seen are lost)`)],
+    ['restore on', namesOf(plan.restore)],
+    ['migrate', plan.migrate.map(({ name }) => `${name} (from SQLite to etcd, after a backup; the API will pause)`)],
     ['start', namesOf(plan.start)],
     [plan.ends || plan.wipe.some(isRival) ? 'destroy' : 'clean', namesOf(plan.wipe)],
-    ['found on', plan.found.map(({ name }) => `${name} (${view.datastore === 'etcd' ? 'embedded etcd' : 'SQLite'})`)],
+    ['found on', plan.found.map(({ name }) => `${name} (${DATASTORES[view.datastore ?? 'etcd']})`)],
     ['hand off', formerPrimary ? [`${formerPrimary.name} -> ${primary?.name}`] : []],
     ['repoint', repointed.map(({ name, settings }) => (settings.inLimit ? name : `${name} (outside the limit)`))],
     ['take out', plan.evict.map(withState)],
     ['join', namesOf([...plan.joinServers, ...plan.joinAgents])],
+    ['download', plan.stage.map(({ name, settings }) => `${name} (${settings.binary?.path ?? settings.release})`)],
     ['restart', plan.restart.map(restarted)],
-    ['bring back', namesOf(updated.filter((host) => !plan.restart.includes(host)))],
+    ['update', namesOf(updated.filter((host) => !plan.restart.includes(host)))],
     ['remove', namesOf(plan.leave)],
+    ['stop', namesOf(plan.stop)],
   ];
 }
 
@@ -63,7 +70,9 @@ export function describePlan(before: ClusterView, plan: Plan, volumes: readonly 
   const roleAfter = (host: HostView) => (plan.evict.includes(host) ? host.wantedRole : host.role);
   const servers = after.filter((host) => roleAfter(host) === 'server').length;
   const margin =
-    after.length > 0 ? `; primary ${plan.primary?.name}; can lose ${count(servers - quorumOf(servers), 'server')}` : '';
+    after.length > 0
+      ? `; primary ${plan.primary?.name}; can lose ${count(servers - (plan.view.datastore === 'external' ? 1 : quorumOf(servers)), 'server')}`
+      : '';
   return [
     now,
     ...listed.map(([verb, hosts]) => `  ${verb.padEnd(11)}${hosts.join(', ')}`),

@@ -1,10 +1,12 @@
 import { httpsUrl } from '../address.ts';
 import { asList, nodeIpIn, portIn, wantedConfig } from '../files/config.ts';
+import { withoutJoinSettings } from '../files/foreign-unit.ts';
 import { strangersIn } from '../guards/quorum.ts';
 import type { ClusterView, HostView, Pointer } from '../model.ts';
 import { asJoined, isAddressOf, isServer } from '../view.ts';
-import { departing, type Intent, needsRestart, type Request } from './request.ts';
+import { departing, type Intent, type Request } from './request.ts';
 import { type Succession, stayingServers } from './succession.ts';
+import { needsFiles } from './upkeep.ts';
 
 export interface Pointers {
   /** For the hosts that join. */
@@ -42,6 +44,19 @@ export function pinFor(host: HostView, etcd: boolean): string | undefined {
   const oneFamily = !asList(host.settings.serverConfig['cluster-cidr']).join().includes(':');
   const pins = host.settings.network !== undefined || (etcd && host.wantedRole === 'server' && oneFamily);
   return pins && !setsNodeIp(host) ? host.joinsAs.address : undefined;
+}
+
+/** Unless the config names one itself. */
+export const takesAgentToken = ({ settings, wantedRole }: HostView) =>
+  wantedRole === 'server' &&
+  !Object.keys(wantedConfig(settings, 'server')).some((key) => key.startsWith('agent-token'));
+
+/** Another installer's join address that is no host's own must be a load balancer's. */
+function pointerOn({ facts }: HostView, view: ClusterView): Pointer {
+  const pointer = facts?.pointer ?? {};
+  const balanced =
+    !facts?.files.join && pointer.server && !view.hosts.some((host) => isAddressOf(host, pointer.server));
+  return balanced ? { ...pointer, fixed: true } : pointer;
 }
 
 /**
@@ -83,21 +98,36 @@ export function pointersOf(
     return target ? urlOf(target) : (unlisted[0] ?? current.server ?? (leaver && urlOf(leaver)));
   }
 
+  const hasAgentToken = staying.some(({ facts }) => facts?.agentToken || facts?.pointer.agentToken);
   const pointers: Pointers = { joining: new Map(), first: new Map(), last: new Map() };
   for (const host of intent.joining) {
     const pointer = host.wantedRole === 'server' ? { server: addressFor(host, {}) } : forAgent({});
-    pointers.joining.set(host.name, { ...pointer, nodeIp: pinFor(host, view.datastore === 'etcd') });
+    pointers.joining.set(host.name, {
+      ...pointer,
+      nodeIp: pinFor(host, view.datastore === 'etcd'),
+      agentToken: hasAgentToken && takesAgentToken(host),
+    });
   }
   const members = view.hosts.filter(({ state }) => state === 'member');
   for (const host of members.toSorted((a, b) => Number(b === primary) - Number(a === primary))) {
-    const current = host.facts?.pointer ?? {};
+    const current = pointerOn(host, view);
     // Of a leaver's address nobody asks again, but it must not go on claiming to be the primary.
     if (gone.includes(host) && !current.primary) continue;
-    const nodeIp = needsRestart(host, request) && setsNodeIp(host) ? undefined : current.nodeIp;
+    const nodeIp = needsFiles(host, request) && setsNodeIp(host) ? undefined : current.nodeIp;
     const wanted = isServer(host)
-      ? { server: addressFor(host, current), primary: host === primary ? claim : undefined, nodeIp }
+      ? {
+          ...current,
+          server: current.fixed ? current.server : addressFor(host, current),
+          primary: host === primary ? claim : undefined,
+          nodeIp,
+        }
       : { ...forAgent(current), nodeIp };
-    if (!same(current, wanted)) pointers.first.set(host.name, wanted);
+    // An adopted server gets the drop-in even if its address is good, and with it the guard in its unit.
+    const foreignSay =
+      (host.member || host.facts?.files.join) &&
+      host.facts &&
+      withoutJoinSettings(request.settings.distribution, host.facts).length > 0;
+    if (foreignSay || !same(current, wanted)) pointers.first.set(host.name, wanted);
     const alone = staying.length === 1 && host === staying[0] && !newcomer;
     const strangers = view.members.some(({ id }) => ![host, ...gone].some(({ member }) => member?.id === id));
     if (alone && !strangers && wanted.server) pointers.last.set(host.name, { ...wanted, server: undefined });

@@ -41,12 +41,12 @@ export function recoveryOf(view: ClusterView, { settings }: Request): Recovery |
 export function guardRecovery(
   view: ClusterView,
   { survivor, setAside }: Recovery,
-  { commands }: Request,
+  { commands, operation }: Request,
 ): Refusal | undefined {
   const unknown = view.hosts.filter((host) => isServer(host) && host.state === 'unknown');
   const doubtful = unknown.filter(({ settings }) => !settings.dead);
   if (doubtful.length > 0) {
-    const recover = commands.shipped('recover', undefined, {
+    const recover = commands.shipped(operation, undefined, {
       k3s_dead: namesOf(unknown).join(','),
       k3s_confirm: 'destroy',
     });
@@ -58,7 +58,7 @@ export function guardRecovery(
   const outside = [survivor, ...setAside].filter(({ settings }) => !settings.inLimit);
   if (outside.length === 0) return undefined;
   return {
-    cause: `A recovery stops every server, and ${namesOf(outside).join(', ')} is outside --limit.`,
+    cause: `This stops every server, and ${namesOf(outside).join(', ')} is outside --limit.`,
     remedy: 'Leave --limit out.',
   };
 }

@@ -1,8 +1,30 @@
-import type { ClusterSettings, ClusterView, HostView } from '../model.ts';
+import type { Backup } from '../backup/archive.ts';
+import { hasExternalDatastore } from '../guards/founding.ts';
+import type { ClusterSettings, ClusterView, HostFile, HostView, WantedState } from '../model.ts';
 import type { Survey } from '../survey.ts';
 import { isOutside, isRunning, isServer } from '../view.ts';
 
-export type Operation = 'converge' | 'install' | 'extend' | 'shrink' | 'handoff' | 'replace' | 'recover' | 'uninstall';
+export type Operation =
+  | 'converge'
+  | 'install'
+  | 'extend'
+  | 'shrink'
+  | 'handoff'
+  | 'replace'
+  | 'recover'
+  | 'uninstall'
+  | 'rotate_certs'
+  | 'reboot'
+  | 'backup'
+  | 'restore'
+  | 'kubeconfig';
+
+/** These leave the membership as it is. */
+const KEEPS_MEMBERS: Operation[] = ['handoff', 'rotate_certs', 'reboot', 'backup', 'kubeconfig'];
+/** These leave the members themselves as they are, too. */
+const TOUCHES_NO_SERVICE: Operation[] = ['handoff', 'backup', 'kubeconfig'];
+
+const RESTING: WantedState[] = ['stopped', 'downloaded', 'validated'];
 
 /** Spells out the commands that refusals name, with the user's own inventory and login. */
 export interface Commands {
@@ -14,6 +36,7 @@ export interface Commands {
 export interface WantedFiles {
   unit: string;
   config: string;
+  extras: HostFile[];
 }
 
 export interface Request {
@@ -22,6 +45,8 @@ export interface Request {
   /** For each host that may be changed. */
   files: ReadonlyMap<string, WantedFiles>;
   survey: Survey;
+  /** What is to be restored. It is gone from the plan that is made once that has happened. */
+  backup?: Backup | undefined;
   commands: Commands;
   now: number;
 }
@@ -36,6 +61,8 @@ export interface Intent {
   renewing: HostView[];
   /** Members that are to stay and run. */
   keeping: HostView[];
+  /** Hosts whose `k3s_state` asks for less than a running node. */
+  resting: HostView[];
   /** Cannot be read, and is to be installed, kept, or only cleaned. */
   unreachable: HostView[];
 }
@@ -48,7 +75,7 @@ function removes(operation: Operation, { settings: { wanted, dead }, facts, stat
   if (operation === 'converge') return dead || !wanted;
   if (operation === 'replace' && state === 'rival' && !wanted) return true;
   // What answers under a dead host's name is the machine that replaces it.
-  return dead && operation !== 'handoff' && !(operation === 'replace' && facts);
+  return dead && !KEEPS_MEMBERS.includes(operation) && !(operation === 'replace' && facts);
 }
 
 function hasRemains({ state, facts, member, node, settings }: HostView, live: boolean): boolean {
@@ -59,9 +86,13 @@ function hasRemains({ state, facts, member, node, settings }: HostView, live: bo
 
 export function intentOf(operation: Operation, view: ClusterView): Intent {
   const chosen = view.hosts.filter(({ settings }) => settings.inLimit);
-  const wanted = chosen.filter((host) => operation !== 'handoff' && host.settings.wanted && !removes(operation, host));
-  const read = wanted.filter(({ facts }) => facts);
-  const joining = read.filter(({ state }) => state !== 'member' || operation === 'replace');
+  const wanted = chosen.filter(
+    (host) => !TOUCHES_NO_SERVICE.includes(operation) && host.settings.wanted && !removes(operation, host),
+  );
+  const resting = wanted.filter(({ facts, settings }) => facts && RESTING.includes(settings.state));
+  const read = wanted.filter((host) => host.facts && !resting.includes(host));
+  const absent = read.filter(({ state }) => state !== 'member' || operation === 'replace');
+  const joining = KEEPS_MEMBERS.includes(operation) ? [] : absent;
   const unwanted = chosen.filter((host) => removes(operation, host) && hasRemains(host, view.live));
   // The cluster is rid of these already, so they hold nothing up.
   const uncleaned = unwanted.filter((host) => isOutside(view, host));
@@ -69,21 +100,16 @@ export function intentOf(operation: Operation, view: ClusterView): Intent {
     leaving: unwanted.filter((host) => !uncleaned.includes(host)),
     joining,
     renewing: joining.filter(({ state, facts }) => state !== 'empty' || isRunning(facts?.service)),
-    keeping: read.filter((host) => !joining.includes(host)),
+    keeping: read.filter((host) => !absent.includes(host)),
+    resting,
     unreachable: [...wanted.filter(({ facts }) => !facts), ...uncleaned],
   };
 }
 
 export const departing = ({ leaving, renewing }: Intent) => [...leaving, ...renewing];
 
-/** Only `converge` reconfigures: the other playbooks may lack the variables of the user's own. */
-export function needsRestart({ name, facts }: HostView, { operation, files }: Request): boolean {
-  const wanted = files.get(name);
-  if (operation !== 'converge' || !wanted || !facts) return false;
-  return facts.files.unit !== wanted.unit || facts.files.config !== wanted.config || facts.service.outdated;
-}
-
 export function usesEtcd(view: ClusterView, { wantsEtcd }: ClusterSettings): boolean {
   if (view.datastore) return view.datastore === 'etcd';
+  if (view.hosts.some((host) => isServer(host) && hasExternalDatastore(host))) return false;
   return wantsEtcd || view.hosts.filter((host) => isServer(host) && host.settings.wanted).length > 1;
 }

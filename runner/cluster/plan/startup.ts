@@ -28,7 +28,7 @@ function presumedMember(view: ClusterView, host: HostView, anyServer: boolean): 
   return { id, name: host.nodeName, address: host.address, clientUrl: undefined, learner: false };
 }
 
-function presumedNode({ nodeName, address }: HostView): KubeNode {
+export function presumedNode({ nodeName, address }: HostView): KubeNode {
   return {
     name: nodeName,
     addresses: [address],
@@ -37,6 +37,8 @@ function presumedNode({ nodeName, address }: HostView): KubeNode {
     unschedulable: false,
     cordonedByBaton: false,
     uninitialized: false,
+    labels: [],
+    taints: [],
   };
 }
 

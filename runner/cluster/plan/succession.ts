@@ -36,7 +36,7 @@ export function successionOf(view: ClusterView, intent: Intent, request: Request
     !belongs(current) ||
     (named ? named !== current.name : operation === 'handoff' && !hasJustTakenOver(view, current));
   if (!moves) {
-    const holds = view.datastore === 'etcd' && current.state === 'member';
+    const holds = view.datastore !== 'sqlite' && current.state === 'member';
     const vacancy = mayClaim ? { since: request.now } : undefined;
     return { primary: current, claim: holds ? (current.facts?.pointer.primary ?? vacancy) : undefined };
   }

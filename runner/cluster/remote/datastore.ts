@@ -5,7 +5,7 @@ import { portIn, snapshotFolder } from '../files/config.ts';
 import type { HostFacts } from '../model.ts';
 
 /** A command that is run by hand has to be told of the config, as the unit is. */
-const withConfig = (distribution: Distribution) =>
+export const withConfig = (distribution: Distribution) =>
   sh`export ${`${distribution.program.toUpperCase()}_CONFIG_FILE=${setupPaths(distribution).config}`}`;
 
 export function saveSnapshot(distribution: Distribution, facts: HostFacts, name: string): Script {

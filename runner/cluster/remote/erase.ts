@@ -1,5 +1,5 @@
 import { lines, type Script, sh } from '../../connection/script.ts';
-import { dataPaths, setupPaths, TOOL_LINKS } from '../distributions/paths.ts';
+import { dataPaths, setupPaths, stagedPath, TOOL_LINKS } from '../distributions/paths.ts';
 import type { Distribution } from '../distributions/table.ts';
 import { textSetting } from '../files/config.ts';
 import type { HostFacts } from '../model.ts';
@@ -69,16 +69,22 @@ export function eraseData(
   ]);
 }
 
-/** Only what Baton put there. The unit goes last: while it is there, the next run knows to finish. */
-export function eraseInstallation(distribution: Distribution, binary: string): Script {
-  const { unit, config, dropIns, join, token, stamp } = setupPaths(distribution);
+/** Only what Baton or another installer put there. The unit goes last: while it is there, the next run knows to finish. */
+export function eraseInstallation(distribution: Distribution, { binary, unitName, texts }: HostFacts): Script {
+  const { unit, config, dropIns, join, token, agentToken, fileList, stamp } = setupPaths(distribution, unitName);
   const { program, nodePassword, configDir } = distribution;
-  return sh`folder=$(dirname ${binary})
-    for name in ${TOOL_LINKS}; do
-      [ "$(readlink "$folder/$name")" != ${program} ] || rm -f "$folder/$name"
-    done
-    rm -f ${[binary, config, join, token, stamp]} || exit
+  // Image archives are kept with the user's data.
+  const extras = (texts.get(fileList) ?? '').split('\n').filter((path) => path.startsWith(`${configDir}/`));
+  const scripts = ['killall', 'uninstall', 'agent-uninstall', 'install'].map((name) => `${program}-${name}.sh`);
+  return sh`cd "$(dirname ${binary.path})" 2>/dev/null && {
+      for name in ${TOOL_LINKS}; do
+        case $(readlink "$name") in ${program} | */${program} | ${program}-v* | */${program}-v*) rm -f "$name" ;; esac
+        for copy in ${program}-v[0-9]*; do [ ! "$name" -ef "$copy" ] || rm -f "$name"; done
+      done
+      rm -f ${scripts} ${program}-v[0-9]*
+    }
+    rm -f ${[binary.path, stagedPath(binary.path), config, join, token, agentToken, ...extras, fileList, stamp, `${unit}.env`]} || exit
     rmdir ${dropIns} "$(dirname ${nodePassword})" ${configDir} 2>/dev/null
-    systemctl reset-failed ${program} 2>/dev/null
+    systemctl reset-failed ${unitName} 2>/dev/null
     rm -f ${unit} && systemctl daemon-reload`;
 }

@@ -27,8 +27,8 @@ export class CurlEtcd implements Etcd {
   }
 
   async status(): Promise<EtcdStatus> {
-    const { leader, index } = await this.details();
-    return { leaderId: leader === '0' ? undefined : leader, index: Number(index) };
+    const { leader, index, version } = await this.details();
+    return { leaderId: leader === '0' ? undefined : leader, index: Number(index), version };
   }
 
   async members(): Promise<Member[]> {

@@ -1,8 +1,9 @@
 import { type Script, sh } from '../../connection/script.ts';
 import type { Shell } from '../../connection/shell.ts';
-import { dataPaths, setupPaths, stampedFiles, TOOL_LINKS } from '../distributions/paths.ts';
+import { dataPaths, setupPaths, TOOL_LINKS } from '../distributions/paths.ts';
 import type { Distribution } from '../distributions/table.ts';
 import { textSetting } from '../files/config.ts';
+import { pathOfExtra } from '../files/extras.ts';
 import { caHash } from '../identity.ts';
 import type { DataFacts, HostFacts, HostSettings } from '../model.ts';
 import { existsSection, fileSection, heading, readSections, section, wordsOf } from './sections.ts';
@@ -26,43 +27,45 @@ export async function readHost(
   );
   const dataDirs = [...new Set([...named.flatMap((dir) => dir ?? []), distribution.defaultDataDir])];
 
+  const plannedDir = named.find(Boolean) ?? distribution.defaultDataDir;
+  const stamp = hashesIn(setup.texts.get(setupPaths(distribution).stamp));
+  const extras = settings.extras.map((extra) => pathOfExtra(extra, distribution, plannedDir));
+  const hashed = [...new Set([path, ...stamp.keys(), ...extras])];
+  const agentTokenFile = textSetting(setup.config, 'agent-token-file');
+
   const sections = await readSections(shell, [
     ...dataDirs.flatMap(dataScripts),
     section('unlinked', unlinkedScript(settings.installDir)),
-    ...(earlier ? [] : binaryScripts(distribution, path)),
+    ...(agentTokenFile ? [fileSection('agent token', agentTokenFile)] : []),
+    ...(earlier ? [] : [section('hashes', sh`sha256sum ${hashed}`), section('version', sh`${path} --version`)]),
   ]);
-  const dataDir =
-    dataDirs.find((dir) => hasTraces(parseData(dir, sections))) ?? named.find(Boolean) ?? distribution.defaultDataDir;
-  const hashes = sections.get('hashes');
+  const external = textSetting(setup.config, 'datastore-endpoint') !== undefined;
+  const dataDir = dataDirs.find((dir) => hasTraces(parseData(dir, sections, external))) ?? plannedDir;
+  const hashes = earlier?.hashes ?? hashesIn(sections.get('hashes'));
+  const outdated = stamp.size === 0 || [...stamp].some(([file, hash]) => hashes.get(file) !== hash);
   return {
     ...setup,
     dataDir,
+    hashes,
+    agentToken: sections.get('agent token')?.trim() ?? textSetting(setup.config, 'agent-token'),
     unlinkedTools: wordsOf(sections.get('unlinked')),
-    data: parseData(dataDir, sections),
-    binary: earlier?.binary ?? {
-      path,
-      version: /version (v\S+)/.exec(sections.get('version') ?? '')?.[1],
-      sha256: hashes?.slice(0, 64),
-    },
-    service: { ...unitState, outdated: earlier?.service.outdated ?? hashes !== sections.get('stamp') },
+    data: parseData(dataDir, sections, external),
+    binary: earlier?.binary ?? { path, version: versionIn(sections.get('version')), sha256: hashes.get(path) },
+    service: { ...unitState, outdated: earlier?.service.outdated ?? outdated },
   };
 }
+
+/** Some print a banner first. */
+export const versionIn = (output = '') => /version (v\S+)/.exec(output)?.[1];
+
+const hashesIn = (sums = '') =>
+  new Map(Array.from(sums.matchAll(/^([0-9a-f]{64}) {2}(.+)$/gm), ([, hash = '', file = '']) => [file, hash]));
 
 const hasTraces = ({ ca, wal, sqlite, tombstone }: DataFacts) => Boolean(ca || wal || sqlite || tombstone);
 
 const unlinkedScript = (folder: string) => sh`for name in ${TOOL_LINKS}; do
   command -v "$name" >/dev/null || [ -L ${folder}/"$name" ] || [ -e ${folder}/"$name" ] || echo "$name"
 done`;
-
-function binaryScripts(distribution: Distribution, binary: string): Script[] {
-  return [
-    sh`if [ -f ${binary} ]; then
-      ${section('hashes', sh`sha256sum ${stampedFiles(distribution, binary)}`)}
-      ${section('version', sh`${binary} --version`)}
-    fi`,
-    fileSection('stamp', setupPaths(distribution).stamp),
-  ];
-}
 
 function dataScripts(dataDir: string): Script[] {
   const paths = dataPaths(dataDir);
@@ -82,7 +85,7 @@ function dataScripts(dataDir: string): Script[] {
   ];
 }
 
-function parseData(dataDir: string, sections: Map<string, string>): DataFacts {
+function parseData(dataDir: string, sections: Map<string, string>, external: boolean): DataFacts {
   const read = (name: string) => sections.get(`${name} ${dataDir}`);
   const ca = read('serverCa') || read('agentCa');
   const wal = read('wal');
@@ -98,6 +101,7 @@ function parseData(dataDir: string, sections: Map<string, string>): DataFacts {
           },
     reset: read('resetFlag') !== undefined,
     sqlite: read('sqlite') !== undefined,
+    external: external && wal === undefined && Boolean(read('serverCa') && read('token')),
     tombstone: read('tombstone') !== undefined,
     admitted: read('kubeletCertificate') !== undefined,
     token: read('token')?.trim(),

@@ -5,6 +5,7 @@ import type { Json } from '../../source/value.ts';
 import { setupPaths } from '../distributions/paths.ts';
 import type { Distribution } from '../distributions/table.ts';
 import { textSetting } from '../files/config.ts';
+import type { Relabelling } from '../labels.ts';
 import type { Kubernetes, LocalVolume } from '../machine.ts';
 import type { HostFacts, KubeNode } from '../model.ts';
 import { releaseLocks } from './controller-locks.ts';
@@ -15,8 +16,8 @@ const REQUEST_SECONDS = 10;
 const DRAIN_FLAGS = ['--ignore-daemonsets', '--delete-emptydir-data', '--force', `--timeout=${REQUEST_SECONDS}s`];
 
 interface NodeObject {
-  metadata: { name: string; annotations?: Record<string, string> };
-  spec?: { unschedulable?: boolean; taints?: { key: string }[] };
+  metadata: { name: string; labels?: Record<string, string>; annotations?: Record<string, string> };
+  spec?: { unschedulable?: boolean; taints?: { key: string; value?: string; effect: string }[] };
   status?: { addresses?: { address: string }[]; conditions?: { type: string; status: string; message?: string }[] };
 }
 
@@ -29,6 +30,8 @@ function nodeOf({ metadata, spec, status }: NodeObject): KubeNode {
     reason: condition?.message ?? 'the kubelet has not reported',
     unschedulable: spec?.unschedulable === true,
     cordonedByBaton: metadata.annotations?.[CORDON_MARK] !== undefined,
+    labels: Object.entries(metadata.labels ?? {}).map(([name, value]) => `${name}=${value}`),
+    taints: spec?.taints?.map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`) ?? [],
     uninitialized: spec?.taints?.some(({ key }) => key === 'node.cloudprovider.kubernetes.io/uninitialized') === true,
   };
 }
@@ -105,6 +108,11 @@ export class Kubectl implements Kubernetes {
   setCordon(node: string, cordoned: boolean): Promise<void> {
     const metadata = { annotations: { [CORDON_MARK]: cordoned ? 'true' : null } };
     return this.patch(['node', node], 'merge', { metadata, spec: { unschedulable: cordoned || null } });
+  }
+
+  async relabel(node: string, { labels, taints }: Relabelling): Promise<void> {
+    if (labels.length > 0) await this.unlessMissing(['label', '--overwrite', '--', 'node', node, ...labels]);
+    if (taints.length > 0) await this.unlessMissing(['taint', '--overwrite', '--', 'node', node, ...taints]);
   }
 
   async localVolumes(): Promise<LocalVolume[]> {

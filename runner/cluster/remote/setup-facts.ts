@@ -1,9 +1,15 @@
 import { type Script, sh } from '../../connection/script.ts';
-import { setupPaths } from '../distributions/paths.ts';
+import {
+  ADOPTED_CONFIG,
+  ADOPTED_ENVIRONMENT,
+  REGISTRIES,
+  SERVICE_ENVIRONMENT,
+  setupPaths,
+} from '../distributions/paths.ts';
 import { type Distribution, footprints } from '../distributions/table.ts';
 import { MANAGED_LINE } from '../files/config.ts';
+import { readUnit } from '../files/foreign-unit.ts';
 import { configFacts } from '../files/join.ts';
-import type { Role } from '../model.ts';
 import { isRunning } from '../view.ts';
 import { existsSection, fileSection, propertiesOf, section, wordsOf } from './sections.ts';
 
@@ -16,6 +22,11 @@ const unitNames = ({ program }: Distribution) => [program, `${program}-agent`, `
 
 export function setupScripts(distribution: Distribution): Script[] {
   const paths = setupPaths(distribution);
+  const units = unitNames(distribution);
+  const beside = [ADOPTED_CONFIG, ADOPTED_ENVIRONMENT, SERVICE_ENVIRONMENT, REGISTRIES].map(
+    (name) => `${distribution.configDir}/${name}`,
+  );
+  const small = [paths.config, paths.token, paths.fileList, paths.stamp, ...beside];
   return [
     section('uname', sh`uname -n -m`),
     section('addresses', sh`ip -o address show scope global`),
@@ -23,12 +34,13 @@ export function setupScripts(distribution: Distribution): Script[] {
     section('missing', sh`for tool in ${TOOLS}; do command -v "$tool" >/dev/null || echo "$tool"; done`),
     section('curl', sh`curl -q --version`),
     ...Object.entries(footprints).map(([kind, path]) => existsSection(`kind ${kind}`, path)),
-    section('units', sh`systemctl show -p Id,LoadState,ActiveState,UnitFileState,ExecStart ${unitNames(distribution)}`),
-    fileSection('unit', paths.unit),
-    fileSection('unit environment', `${paths.unit}.env`),
-    fileSection('token', paths.token),
-    sh`for file in ${paths.config} ${paths.dropIns}/*.yaml ${paths.dropIns}/*.yml; do
-      ${fileSection(sh`"config $file"`, sh`"$file"`)}
+    section(
+      'units',
+      sh`systemctl show -p Id,LoadState,ActiveState,UnitFileState,FragmentPath,DropInPaths,EnvironmentFiles ${units}`,
+    ),
+    sh`for file in ${small} ${paths.dropIns}/*.yaml ${paths.dropIns}/*.yml \
+      $(systemctl show --value -p FragmentPath,DropInPaths,EnvironmentFiles ${units}); do
+      ${fileSection(sh`"file $file"`, sh`"$file"`)}
     done`,
     section('now', sh`date +%s`),
   ];
@@ -37,14 +49,15 @@ export function setupScripts(distribution: Distribution): Script[] {
 export function parseSetup(distribution: Distribution, sections: Map<string, string>) {
   const paths = setupPaths(distribution);
   const [hostname = '', machine = ''] = wordsOf(sections.get('uname'));
-  const configFiles = [...sections].flatMap(([key, text]): [string, string][] =>
-    key.startsWith('config ') ? [[key.slice('config '.length), text]] : [],
+  const texts = new Map(
+    [...sections].flatMap(([key, text]) => (key.startsWith('file ') ? [[key.slice('file '.length), text]] : [])),
   );
+  const units = parseUnits(distribution, sections.get('units') ?? '', texts);
   const files = {
-    unit: sections.get('unit'),
-    config: sections.get(`config ${paths.config}`),
-    join: sections.get(`config ${paths.join}`),
-    token: sections.get('token')?.trim(),
+    unit: texts.get(setupPaths(distribution, units.unitName).unit),
+    config: texts.get(paths.config),
+    join: texts.get(paths.join),
+    token: texts.get(paths.token)?.trim(),
   };
   const missingTools = wordsOf(sections.get('missing'));
   if (!missingTools.includes('curl') && !sections.get('curl')?.includes('HTTP2')) missingTools.push('curl with HTTP/2');
@@ -54,9 +67,10 @@ export function parseSetup(distribution: Distribution, sections: Map<string, str
     ...parseAddresses(sections.get('addresses'), sections.get('routes')),
     missingTools,
     otherKinds: Object.keys(footprints).filter((kind) => kind !== distribution.program && sections.has(`kind ${kind}`)),
-    ...parseUnits(distribution, sections),
+    ...units,
+    texts,
     files,
-    ...configFacts(distribution, new Map(configFiles)),
+    ...configFacts(distribution, texts, units.foreign),
     clockAhead: Number(sections.get('now')) - Date.now() / 1000,
   };
 }
@@ -69,21 +83,48 @@ function parseAddresses(addressLines = '', routes = '') {
   };
 }
 
-function parseUnits({ program }: Distribution, sections: Map<string, string>) {
-  const units = (sections.get('units') ?? '').split('\n\n').map(propertiesOf);
-  const main = units.find(({ Id }) => Id === `${program}.service`) ?? {};
-  const managed = sections.get('unit')?.startsWith(MANAGED_LINE) === true;
-  const [, path, role] = /path=(.*?) ; argv\[\]=.*? (server|agent) /.exec(main.ExecStart ?? '') ?? [];
-  const state = main.ActiveState ?? 'inactive';
-  // Another installer's unit can be overwritten only if it is at rest and keeps its data where Baton looks.
-  const elsewhere = /data-dir|DATA_DIR|CONFIG_FILE|\s(--config|-c|-d)\b/;
-  const harmless = !isRunning({ state }) && !elsewhere.test(`${main.ExecStart} ${sections.get('unit environment')}`);
+/** The role comes from the command, never from the unit's name. */
+function parseUnits(distribution: Distribution, shown: string, texts: ReadonlyMap<string, string>) {
+  const loaded = shown
+    .split('\n\n')
+    .map((block) => {
+      const {
+        Id = '',
+        LoadState,
+        ActiveState: state = 'inactive',
+        UnitFileState,
+        FragmentPath = '',
+        DropInPaths,
+      } = propertiesOf(block);
+      const text = texts.get(FragmentPath) ?? '';
+      const environment = Array.from(block.matchAll(/^EnvironmentFiles=(\S+)/gm), ([, path = '']) => path);
+      const environmentFiles = new Map(
+        environment.flatMap((path) => (texts.has(path) ? [[path, texts.get(path) ?? '']] : [])),
+      );
+      const dropIns = wordsOf(DropInPaths).map((path) => texts.get(path) ?? '');
+      const name = Id.replace(/\.service$/, '');
+      const inPlace = FragmentPath === setupPaths(distribution, name).unit;
+      const read = inPlace ? readUnit(distribution, { unit: text, dropIns, environmentFiles }) : undefined;
+      return {
+        name,
+        loaded: LoadState === 'loaded',
+        state,
+        enabled: UnitFileState === 'enabled',
+        managed: text.startsWith(MANAGED_LINE),
+        read,
+      };
+    })
+    .filter((unit) => unit.loaded);
+  const weight = (unit: (typeof loaded)[number]) =>
+    4 * Number(unit.managed) + 2 * Number(isRunning(unit)) + Number(unit.enabled);
+  const [main] = loaded.toSorted((a, b) => weight(b) - weight(a));
+  const isStray = (unit: (typeof loaded)[number]) => (unit === main ? !unit.read : unit.enabled || isRunning(unit));
   return {
-    foreignUnits: units
-      .filter((unit) => unit.LoadState === 'loaded' && !(unit === main && (managed || harmless)))
-      .map(({ Id = '' }) => Id),
-    role: managed ? (role as Role | undefined) : undefined,
-    binaryInUnit: managed ? path : undefined,
-    unitState: { state, enabled: main.UnitFileState === 'enabled' },
+    unitName: main?.name ?? distribution.program,
+    foreign: main?.managed ? undefined : main?.read?.foreign,
+    foreignUnits: loaded.filter(isStray).map(({ name }) => `${name}.service`),
+    role: main?.read?.role,
+    binaryInUnit: main?.read?.binary,
+    unitState: { state: main?.state ?? 'inactive', enabled: main?.enabled ?? false },
   };
 }

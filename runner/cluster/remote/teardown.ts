@@ -12,11 +12,11 @@ import { readSections, section, wordsOf } from './sections.ts';
 const UNMOUNT_SECONDS = 20;
 const INTERFACES = ['cni0', 'flannel.1', 'flannel-v6.1', 'flannel-wg', 'flannel-wg-v6', 'kube-ipvs0'];
 
-export function endPods(shell: Shell, { program, runDir }: Distribution, patience: Patience): Promise<void> {
+export function endPods(shell: Shell, { runDir }: Distribution, unit: string, patience: Patience): Promise<void> {
   return waitFor('the pods to end', patience, async () => {
     const sections = await readSections(shell, [
       section('parents', sh`grep -sH '^PPid:' /proc/[0-9]*/status`),
-      section('in unit', sh`grep -slF /system.slice/${program}.service /proc/[0-9]*/cgroup`),
+      section('in unit', sh`grep -slF /system.slice/${unit}.service /proc/[0-9]*/cgroup`),
       // The brackets keep grep from finding itself.
       section('shims', sh`grep -sl 'containerd-shi[m]' /proc/[0-9]*/cmdline`),
       section('ours', sh`grep -slF ${runDir}/containerd/ /proc/[0-9]*/cmdline`),

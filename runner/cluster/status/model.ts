@@ -109,7 +109,7 @@ export type ClusterStatus = {
   cluster: string;
   healthy: boolean;
   time: string;
-  datastore: 'etcd' | 'sqlite' | null;
+  datastore: 'etcd' | 'sqlite' | 'external' | null;
   ca: string | null;
   api: boolean;
   etcd: {

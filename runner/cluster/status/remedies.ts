@@ -50,5 +50,9 @@ export function replace(host: HostView, { view, commands }: Evidence, remedy: st
 }
 
 export function restart(host: HostView, { settings }: Evidence, remedy: string): Remedy {
-  return { remedy, command: `systemctl restart --no-block ${settings.distribution.program}`, runOn: host.name };
+  return {
+    remedy,
+    command: `systemctl restart --no-block ${host.facts?.unitName ?? settings.distribution.program}`,
+    runOn: host.name,
+  };
 }

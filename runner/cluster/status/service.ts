@@ -39,8 +39,8 @@ function foreignInstallation(host: HostView, facts: HostFacts, { settings }: Evi
   }
   if (facts.role !== undefined || (host.state !== 'member' && facts.foreignUnits.length === 0)) return undefined;
   const where = facts.foreignUnits.join(', ') || facts.dataDir;
-  return problem('foreign', [host], `Another tool installed ${program} on ${host.name} (${where}).`, {
-    remedy: 'Baton does not adopt that. Remove it with that tool, or go on managing the cluster with it.',
+  return problem('foreign', [host], `${program} on ${host.name} runs in a way that Baton cannot adopt (${where}).`, {
+    remedy: `It takes a systemd unit with a plain "${program} server" or "${program} agent" command.`,
   });
 }
 

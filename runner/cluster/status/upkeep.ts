@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseConfig } from '../files/config.ts';
+import { isOlder } from '../guards/versions.ts';
 import type { HostView } from '../model.ts';
 import { versionOf } from '../release.ts';
-import { isRunning, isServer, namesOf } from '../view.ts';
+import { isRunning, namesOf } from '../view.ts';
 import type { Certificate, Evidence, Finding } from './model.ts';
-import { isToStay, listed, notice, problem, replace, restart } from './remedies.ts';
+import { isToStay, listed, notice, problem } from './remedies.ts';
 
 /* What works today and wants attention. */
 
@@ -54,7 +55,7 @@ function expiry(host: HostView, authority: boolean, evidence: Evidence): Finding
     ? {
         remedy: `No restart renews a CA: see "${evidence.settings.distribution.program} certificate rotate-ca --help".`,
       }
-    : restart(host, evidence, 'A restart renews it. Take the servers first, one at a time:');
+    : { remedy: 'To renew it:', command: evidence.commands.shipped('rotate-certs') };
   const cause = `A ${authority ? 'CA ' : ''}certificate on ${host.name} ${when}: ${first.path}`;
   return (days < 0 ? problem : notice)('certificate', [host], cause, remedy);
 }
@@ -63,17 +64,19 @@ function oddVersion(host: HostView, version: string | undefined, evidence: Evide
   const own = host.facts?.binary.version;
   if (!own || !version || own === version) return undefined;
   const cause = `${host.name} has ${own}, and the oldest server ${version}.`;
-  // A server that is ahead may have migrated the cluster's data, so it is never taken back.
-  const remedy = isServer(host)
-    ? { remedy: `Baton does not upgrade: bring the other servers to ${own}, one at a time.` }
-    : replace(host, evidence, `To install it anew with ${version}:`);
-  return notice('versions', [host], cause, remedy);
+  // Nothing is ever downgraded.
+  const newest = isOlder(version, own) ? own : version;
+  const command = evidence.commands.shipped('site', undefined, { k3s_release_version: newest });
+  return notice('versions', [host], cause, {
+    remedy: 'To finish the upgrade, run your own playbook again, or:',
+    command,
+  });
 }
 
 /** Names keys and never their values, which may be secrets. */
 export function driftOf({ name, state, facts }: HostView, { files }: Evidence) {
   const wanted = files.get(name);
-  if (state !== 'member' || !facts?.role || !wanted) return undefined;
+  if (state !== 'member' || !facts?.role || facts.foreign || !wanted) return undefined;
   if (facts.files.config !== wanted.config || facts.files.unit !== wanted.unit) {
     const [has, wants] = [parseConfig(facts.files.config ?? '', name), parseConfig(wanted.config, name)];
     const keys = Object.keys({ ...has, ...wants }).filter((key) => !isDeepStrictEqual(has[key], wants[key]));

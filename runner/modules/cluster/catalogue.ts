@@ -2,6 +2,7 @@ import type { Module } from '../module.ts';
 
 export const clusterModules: Record<string, () => Promise<Module>> = {
   etcd_member: async () => (await import('./etcd-member.ts')).etcdMember,
+  k3s_backup: async () => (await import('./backup.ts')).k3sBackup,
   k3s_datastore: async () => (await import('./datastore.ts')).k3sDatastore,
   k3s_files: async () => (await import('./files.ts')).k3sFiles,
   k3s_join_address: async () => (await import('./join-address.ts')).k3sJoinAddress,

@@ -1,42 +1,132 @@
-import { dataPaths } from '../../cluster/distributions/paths.ts';
+import { partsIn } from '../../cluster/backup/archive.ts';
+import { diagnose } from '../../cluster/diagnosis.ts';
+import { dataPaths, setupPaths } from '../../cluster/distributions/paths.ts';
+import { renderJoinFile } from '../../cluster/files/join.ts';
 import { guardReset } from '../../cluster/guards/moment.ts';
-import type { HostFacts } from '../../cluster/model.ts';
-import type { ActingModule, Step } from '../module.ts';
+import type { Machine } from '../../cluster/machine.ts';
+import type { HostFacts, HostView } from '../../cluster/model.ts';
+import { readHealth } from '../../cluster/observe.ts';
+import { obstacleTo, waitFor } from '../../cluster/wait.ts';
+import { TaskError } from '../../source/errors.ts';
+import type { ActingModule, Step, TaskContext } from '../module.ts';
 import { factsOf, runOf } from './context/run.ts';
+import { scratchFolder } from './context/workspace.ts';
 
-interface State {
-  program: string;
-  facts: HostFacts;
+interface Args {
+  state: 'set_aside' | 'reset' | 'restored' | 'migrated';
 }
 
 interface DatastoreStep extends Step {
-  kind: 'stop' | 'move' | 'copy' | 'reset';
-  facts: HostFacts;
+  kind: 'stop' | 'move' | 'copy' | 'reset' | 'rebuild' | 'restore' | 'forget' | 'migrate';
+  host: HostView;
 }
 
-/** The two halves of a recovery from lost quorum. */
-export const k3sDatastore: ActingModule<{ state: 'set_aside' | 'reset' }, State, DatastoreStep> = {
-  async probe(_, task) {
+/** Changes which data a server has, or how it keeps it. */
+export const k3sDatastore: ActingModule<Args, { program: string; host: HostView }, DatastoreStep> = {
+  async probe({ state }, task) {
     const run = runOf(task);
-    const { host } = await run.guarded(task, (sight) => guardReset(sight.view, sight.host, run.plan));
-    return { program: run.settings.distribution.program, facts: factsOf(host) };
+    if (state === 'migrated' && !run.isIn('migrate', task.host))
+      throw new TaskError(`The plan does not migrate ${task.host}.`);
+    const { host } = await run.guarded(task, (sight) =>
+      state === 'migrated' ? undefined : guardReset(sight.view, sight.host, run.plan),
+    );
+    return { program: run.settings.distribution.program, host };
   },
 
-  decide({ state }, { program, facts }) {
-    const folder = dataPaths(facts.dataDir).setAside;
-    const step = (kind: DatastoreStep['kind'], summary: string) => ({ kind, summary, facts });
+  decide({ state }, { program, host }) {
+    const folder = dataPaths(factsOf(host).dataDir).setAside;
+    const step = (kind: DatastoreStep['kind'], summary: string) => ({ kind, summary, host });
     const stop = step('stop', `disable and stop ${program}`);
-    if (state === 'set_aside') return { steps: [stop, step('move', `move etcd's data to ${folder}`)] };
-    return {
-      steps: [stop, step('copy', `copy etcd's data to ${folder}`), step('reset', 'reset etcd to this one member')],
+    const copy = step('copy', `copy etcd's data, if any, to ${folder}`);
+    const steps = {
+      set_aside: [stop, step('move', `move etcd's data to ${folder}`)],
+      reset: [
+        stop,
+        copy,
+        step('reset', 'reset etcd to this one member'),
+        step('rebuild', 'rebuild it from a snapshot of itself'),
+      ],
+      restored: [
+        stop,
+        copy,
+        step('restore', 'restore the backup'),
+        step('forget', `start ${program}, and delete the restored node passwords`),
+      ],
+      migrated: [step('migrate', `restart ${program} with cluster-init, which moves its data to etcd`)],
     };
+    return { steps: steps[state] };
   },
 
-  async apply({ kind, facts }, task) {
-    const machine = runOf(task).reach(task.host);
-    if (kind === 'reset') return machine.resetEtcd(facts);
-    if (kind !== 'stop') return machine.setEtcdAside(facts, kind);
-    await machine.systemctl('disable');
-    await machine.systemctl('stop');
+  async apply({ kind, host }, task) {
+    const run = runOf(task);
+    const machine = run.reach(task.host);
+    const facts = factsOf(host);
+    switch (kind) {
+      case 'stop':
+        await machine.systemctl('disable');
+        return machine.systemctl('stop');
+      case 'move':
+      case 'copy':
+        return machine.setEtcdAside(facts, kind);
+      case 'reset':
+        return machine.resetEtcd(facts);
+      case 'rebuild':
+        return rebuild(machine, host, task);
+      case 'restore':
+        return run.request.backup && machine.importDatastore(facts, run.request.backup);
+      case 'forget':
+        return forgetPasswords(machine, host, task);
+      case 'migrate':
+        return migrate(machine, host, task);
+    }
   },
 };
+
+async function awaitApi(machine: Machine, host: HostView, task: TaskContext, etcd = false): Promise<HostFacts> {
+  let facts = factsOf(host);
+  const ask = async () => {
+    facts = await machine.facts(host.settings, facts);
+    const { apiReady, voting } = await readHealth(machine, facts);
+    if (!apiReady || (etcd && !voting)) throw new TaskError(`the service is ${facts.service.state}`);
+  };
+  const since = (await machine.service()).now;
+  const explain = async () => diagnose(await machine.log(since)).text;
+  await waitFor(`the API on ${host.name}`, runOf(task).patience(task), () => obstacleTo(ask()), explain);
+  return facts;
+}
+
+/**
+ * A server that joins a reset member may replay its old log and end up with other data than it has. A restored member
+ * has no old log, so a joiner is sent the data itself.
+ */
+async function rebuild(machine: Machine, host: HostView, task: TaskContext): Promise<void> {
+  await machine.systemctl('start');
+  const facts = await awaitApi(machine, host, task, true);
+  const files = partsIn(await scratchFolder(task));
+  const zipped = await machine.exportDatastore(facts, files);
+  await machine.systemctl('stop');
+  await machine.importDatastore(facts, { files, zipped, datastore: 'etcd' });
+}
+
+/** A machine may have been reinstalled since the backup. Each registers its password again when it next starts. */
+async function forgetPasswords(machine: Machine, host: HostView, task: TaskContext): Promise<void> {
+  await machine.systemctl('start');
+  const kubernetes = machine.kubernetes(await awaitApi(machine, host, task));
+  for (const { nodeName } of runOf(task).plan.view.hosts) await kubernetes.deleteNodePassword(nodeName);
+}
+
+async function migrate(machine: Machine, host: HostView, task: TaskContext): Promise<void> {
+  const { settings, request } = runOf(task);
+  const { pointer, userDropIns } = factsOf(host);
+  // With a join address it would try to join, and migrate nothing.
+  const content = renderJoinFile(
+    { ...pointer, server: undefined, primary: { since: request.now } },
+    settings.distribution,
+    userDropIns,
+  );
+  const paths = setupPaths(settings.distribution);
+  if (!factsOf(host).files.token) await machine.writeFile(paths.token, `${factsOf(host).data.token}\n`, '0600');
+  await machine.writeFile(paths.join, content, '0600');
+  await machine.systemctl('restart');
+  await awaitApi(machine, host, task, true);
+}

@@ -7,6 +7,7 @@ import { isRunning, isServer } from '../../cluster/view.ts';
 import { obstacleTo, waitFor } from '../../cluster/wait.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
+import { moveLeader } from './context/leadership.ts';
 import { guardedLeaver } from './context/leaver.ts';
 import { runOf } from './context/run.ts';
 
@@ -32,7 +33,6 @@ function leavingSteps({ program, host, survivor, leads }: State): (Step & Action
   const { member, facts, voting, name } = host;
   const steps: (Step & Action)[] = [];
   if (member && voting) {
-    // Removing the leader stops all writes for an election; handing over first stops none.
     if (leads) steps.push({ kind: 'move leader', summary: `move etcd leadership to ${survivor.name}` });
     // Stopped first, one of two servers could never be removed. Left running, it would answer with a dead API.
     steps.push({ kind: 'remove and stop', member, summary: `remove ${name} from etcd, and stop ${program} at once` });
@@ -96,7 +96,7 @@ function takeStep(step: MemberStep, task: TaskContext): Promise<void> {
     case 'stop':
       return run.reach(host.name).systemctl('stop');
     case 'move leader':
-      return moveLeader(run.etcd(host), host, survivor, task);
+      return moveLeader(host, survivor, task);
     case 'remove':
       return remove(run.etcd(survivor), step.member, false, task);
     case 'remove and stop':
@@ -119,13 +119,6 @@ async function describeEtcd(survivor: HostView, task: TaskContext): Promise<stri
   const log = (await orNothing(run.reach(survivor.name).log(since))) ?? '';
   const votes = down.length > 0 ? `These members do not vote: ${down.join(', ')}.` : 'Every member votes.';
   return `${votes} On ${survivor.name}: ${diagnose(log).text}`;
-}
-
-function moveLeader(etcd: Etcd, leader: HostView, heir: HostView, task: TaskContext): Promise<void> {
-  const move = async () => {
-    if ((await etcd.status()).leaderId === leader.member?.id) await etcd.moveLeader(heir.member?.id ?? '');
-  };
-  return waitFor(`${heir.name} to lead etcd`, runOf(task).patience(task), () => obstacleTo(move()));
 }
 
 /** etcd says no for a few seconds after any member has connected. Only such a plain no is tried again. */

@@ -1,6 +1,8 @@
-import { setupPaths } from '../../cluster/distributions/paths.ts';
+import { setupPaths, stagedPath } from '../../cluster/distributions/paths.ts';
 import type { Distribution } from '../../cluster/distributions/table.ts';
 import { parseConfig, renderConfig, withoutSecrets } from '../../cluster/files/config.ts';
+import { changesTo, type FileChanges } from '../../cluster/files/extras.ts';
+import { guardBinary } from '../../cluster/guards/moment.ts';
 import type { HostFacts } from '../../cluster/model.ts';
 import type { WantedFiles } from '../../cluster/plan/request.ts';
 import { TaskError } from '../../source/errors.ts';
@@ -12,47 +14,70 @@ interface State {
   installDir: string;
   facts: HostFacts;
   wanted: WantedFiles;
+  changes: FileChanges;
+  upgrades: boolean;
 }
 
-type FileStep = Step & ({ path: string; text: string; mode: string } | { folder: string; links: string[] });
+type Change =
+  | { kind: 'write'; path: string; text: string; mode: string }
+  | { kind: 'remove'; path: string }
+  | { kind: 'swap'; binary: string }
+  | { kind: 'link'; folder: string; names: string[] };
+
+type FileStep = Step & Change;
 
 const masked = (config: string | undefined) =>
   config === undefined ? '' : renderConfig(withoutSecrets(parseConfig(config, 'config.yaml')));
 
-/** The config, the unit and the links to the binary. */
+/** Any of these files may hold a secret, so a diff is shown only where one is given. */
+function write(path: string, text: string, mode: string, diff?: { before: string; after: string }): FileStep {
+  return { kind: 'write', summary: `write ${path}`, path, text, mode, diff: diff && { path, ...diff } };
+}
+
+/** The config, the unit and the other files that are text. The roles upload and download the rest. */
 export const k3sFiles: ActingModule<object, State, FileStep> = {
   async probe(_, task) {
     const run = runOf(task);
     const wanted = run.request.files.get(task.host);
-    if (!wanted || !(run.joins(task.host) || run.isIn('restart', task.host))) {
+    const joins = run.joins(task.host);
+    if (!wanted || !(joins || run.isIn('rewrite', task.host)))
       throw new TaskError(`The plan does not configure ${task.host}.`);
-    }
-    // No other step of a run touches these files.
+    const { distribution } = run.settings;
     const { host } = run.planned(task.host);
-    return {
-      distribution: run.settings.distribution,
-      installDir: host.settings.installDir,
-      facts: factsOf(host),
-      wanted,
-    };
+    const upgrades = run.isIn('stage', task.host);
+    if (!joins && !task.check) {
+      const version = upgrades
+        ? await run.reach(task.host).versionOf(stagedPath(factsOf(host).binary.path))
+        : undefined;
+      const sight = await run.guarded(task, (now) => (upgrades ? guardBinary(now.view, now.host, version) : undefined));
+      run.beforeRewrite.set(task.host, sight.host);
+    }
+    const facts = factsOf(host);
+    const changes = changesTo(facts, wanted, distribution, run.isIn('evict', task.host));
+    return { distribution, installDir: host.settings.installDir, facts, wanted, changes, upgrades };
   },
 
-  decide(_, { distribution, installDir, facts: { files, unlinkedTools }, wanted }) {
-    const { config, unit } = setupPaths(distribution);
-    const steps: FileStep[] = [];
+  decide(_, { distribution, installDir, facts, wanted, changes, upgrades }) {
+    const { config, unit, fileList } = setupPaths(distribution, facts.unitName);
+    const { files, unlinkedTools: names, binary } = facts;
+    const steps = changes.missing.flatMap(({ path, content }) =>
+      'text' in content ? write(path, content.text, '0600') : [],
+    );
     if (files.config !== wanted.config) {
-      const diff = { path: config, before: masked(files.config), after: masked(wanted.config) };
-      steps.push({ summary: `write ${config}`, diff, path: config, text: wanted.config, mode: '0600' });
+      steps.push(write(config, wanted.config, '0600', { before: masked(files.config), after: masked(wanted.config) }));
     }
-    if (files.unit !== wanted.unit) {
-      const diff = { path: unit, before: files.unit ?? '', after: wanted.unit };
-      steps.push({ summary: `write ${unit}`, diff, path: unit, text: wanted.unit, mode: '0644' });
-    }
-    if (unlinkedTools.length > 0) {
+    // Another installer's unit may hold the token.
+    const before = facts.foreign ? '' : (files.unit ?? '');
+    if (files.unit !== wanted.unit) steps.push(write(unit, wanted.unit, '0644', { before, after: wanted.unit }));
+    steps.push(...changes.obsolete.map((path): FileStep => ({ kind: 'remove', summary: `delete ${path}`, path })));
+    if (changes.list !== undefined) steps.push(write(fileList, changes.list, '0600'));
+    if (upgrades) steps.push({ kind: 'swap', summary: `replace ${binary.path}`, binary: binary.path });
+    if (names.length > 0) {
       steps.push({
-        summary: `link ${unlinkedTools.join(', ')} to ${distribution.program}`,
+        kind: 'link',
+        summary: `link ${names.join(', ')} to ${distribution.program}`,
         folder: installDir,
-        links: unlinkedTools,
+        names,
       });
     }
     return { steps };
@@ -60,8 +85,16 @@ export const k3sFiles: ActingModule<object, State, FileStep> = {
 
   apply(step, task) {
     const machine = runOf(task).reach(task.host);
-    return 'path' in step
-      ? machine.writeFile(step.path, step.text, step.mode)
-      : machine.linkTools(step.folder, step.links);
+    switch (step.kind) {
+      case 'write':
+        return machine.writeFile(step.path, step.text, step.mode);
+      case 'remove':
+        return machine.removeFile(step.path);
+      case 'swap':
+        // By rename, since another installer may have made it a link to a file named after its version.
+        return machine.moveFile(stagedPath(step.binary), step.binary);
+      case 'link':
+        return machine.linkTools(step.folder, step.names);
+    }
   },
 };

@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setupPaths } from '../../cluster/distributions/paths.ts';
+import type { Distribution } from '../../cluster/distributions/table.ts';
+import { withoutJoinSettings } from '../../cluster/files/foreign-unit.ts';
 import { passwordOf, renderJoinFile } from '../../cluster/files/join.ts';
 import { guardTokenKnown } from '../../cluster/guards/hosts.ts';
 import { guardRepoint } from '../../cluster/guards/moment.ts';
@@ -11,11 +13,10 @@ import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
 import { type ClusterRun, factsOf, runOf, type Sight } from './context/run.ts';
 
-interface State {
-  paths: { join: string; token: string };
+interface State extends Tokens {
+  distribution: Distribution;
   facts: HostFacts;
   pointer: Pointer;
-  token: string | undefined;
   /** The CA that the address has to offer before the host is pointed at it. */
   expectedCa: string | undefined;
 }
@@ -30,21 +31,40 @@ function describe({ server, primary }: Pointer): string {
   return primary ? `be the primary, and name ${server} as its peer` : `join through ${server}`;
 }
 
-function tokenFor({ view, host }: Sight, run: ClusterRun, task: TaskContext): string | undefined {
+interface Tokens {
+  token: string | undefined;
+  /** For a server that holds the agents' password too. */
+  agentToken: string | undefined;
+}
+
+const newSecret = () => randomBytes(32).toString('hex');
+
+function tokensFor({ view, host }: Sight, run: ClusterRun, task: TaskContext): Tokens {
   const present = host.facts?.files.token;
+  if (run.isIn('restore', host.name) && run.request.backup) return { agentToken: undefined, ...run.request.backup };
   if (run.isIn('found', host.name) && host.state !== 'member') {
-    // A founder that was interrupted may have used its token already.
-    return (host.facts?.data.token && present) || (run.settings.token ?? randomBytes(32).toString('hex'));
+    // A founder that was interrupted may have used its tokens already.
+    const used = host.facts?.data.token ? { token: present, agentToken: host.facts.agentToken } : undefined;
+    return { token: used?.token ?? run.settings.token ?? newSecret(), agentToken: used?.agentToken ?? newSecret() };
   }
   // The one server that had it may have left since.
-  const token = view.token ?? run.plan.view.token;
-  if (task.check && !token) return present;
-  const missing = guardTokenKnown({ ...view, token });
+  const clusterToken = view.token ?? run.plan.view.token;
+  const agentToken = [...view.hosts, ...run.plan.view.hosts].find(
+    ({ state, facts }) => state === 'member' && facts?.agentToken,
+  )?.facts?.agentToken;
+  if (task.check && !clusterToken) return { token: present, agentToken };
+  const missing = guardTokenKnown({ ...view, token: clusterToken });
   if (missing) throw new TaskError(missing.cause, missing);
+  // With the servers' token, whoever takes over an agent could make it a server.
+  const forAgents =
+    agentToken &&
+    host.wantedRole === 'agent' &&
+    clusterToken?.replace(/::.*/s, () => `::node:${passwordOf(agentToken)}`);
+  const token = forAgents || clusterToken;
   // A member's token is never overwritten. It only gets its long form, with which it trusts no other CA.
   const isOwn =
     host.state === 'member' && !run.joins(host.name) && present && passwordOf(present) !== passwordOf(token ?? '');
-  return isOwn ? present : token;
+  return { token: isOwn ? present : token, agentToken };
 }
 
 /** The drop-in with `server` and `cluster-init`, and the token. Neither needs a restart. */
@@ -55,27 +75,41 @@ export const k3sJoinAddress: ActingModule<{ stage: keyof Pointers }, State, Poin
     if (!pointer) throw new TaskError(`The plan gives ${task.host} no join address at this stage.`);
     const sight = await run.guarded(task, ({ host }) => guardRepoint(host, stage === 'joining'));
     const facts = factsOf(sight.host);
-    const token = tokenFor(sight, run, task);
-    if (token) task.keepSecret(passwordOf(token));
+    const { token, agentToken } = tokensFor(sight, run, task);
+    for (const secret of [token, agentToken]) if (secret) task.keepSecret(passwordOf(secret));
 
     const target = run.plan.view.hosts.find((host) => isAddressOf(host, pointer.server));
     // A server may name a peer that is down or has yet to join: with its own data it starts all the same.
     const needed = pointer.fixed || (target && isServer(target) && target.healthy);
     const isNew = stage === 'joining' || pointer.server !== facts.pointer.server;
     const ca = sight.view.hosts.find(({ healthy }) => healthy)?.facts?.data.ca;
-    const paths = setupPaths(run.settings.distribution);
+    const { distribution } = run.settings;
     // In check mode, what the first stage would have written is not there.
     const earlier = task.check && stage !== 'first' ? run.plan.pointers.first.get(task.host) : undefined;
-    const files = earlier ? { token, join: renderJoinFile(earlier, paths.token, facts.userDropIns) } : facts.files;
-    return { paths, facts: { ...facts, files }, pointer, token, expectedCa: needed && isNew ? ca : undefined };
+    const settled = earlier && {
+      files: { token, join: renderJoinFile(earlier, distribution, facts.userDropIns) },
+      foreign: undefined,
+    };
+    return {
+      distribution,
+      facts: { ...facts, ...settled },
+      pointer,
+      token,
+      agentToken,
+      expectedCa: needed && isNew ? ca : undefined,
+    };
   },
 
-  decide(_, { paths, facts, pointer, token, expectedCa }) {
-    const content = renderJoinFile(pointer, paths.token, facts.userDropIns);
+  decide(_, { distribution, facts, pointer, token, agentToken, expectedCa }) {
+    const paths = setupPaths(distribution);
+    const content = renderJoinFile(pointer, distribution, facts.userDropIns);
     const writes: PointStep['writes'] = [];
     // The token goes first: a server with an address and no token would start a cluster of its own.
     if (token !== facts.files.token) writes.push([paths.token, `${token}\n`]);
+    if (pointer.agentToken && agentToken && agentToken !== facts.agentToken)
+      writes.push([paths.agentToken, `${agentToken}\n`]);
     if (content !== facts.files.join) writes.push([paths.join, content]);
+    writes.push(...withoutJoinSettings(distribution, facts));
     if (writes.length === 0) return { steps: [] };
     const diff = { path: paths.join, before: facts.files.join ?? '', after: content };
     const proof = pointer.server && expectedCa ? { url: pointer.server, ca: expectedCa } : undefined;
@@ -91,6 +125,6 @@ export const k3sJoinAddress: ActingModule<{ stage: keyof Pointers }, State, Poin
       };
       await waitFor(`${proof.url} to answer ${task.host}`, run.patience(task), () => obstacleTo(offered()));
     }
-    for (const [path, text] of writes) await machine.writeFile(path, text, '0600');
+    for (const [path, text] of writes) await machine.writeFile(path, text, path.endsWith('.service') ? '0644' : '0600');
   },
 };

@@ -1,20 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import { access, constants, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { basename, dirname, join, parse } from 'node:path';
+import { access, constants, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { MANAGED_LINE } from '../../cluster/files/config.ts';
 import { addressOfKubeconfig, apiAddress, caOfKubeconfig, renderKubeconfig } from '../../cluster/files/kubeconfig.ts';
+import { mergeKubeconfig, refusalToMerge } from '../../cluster/files/merge-kubeconfig.ts';
 import type { ClusterSettings, Refusal } from '../../cluster/model.ts';
-import type { Plan } from '../../cluster/plan/plan.ts';
+import type { Plan } from '../../cluster/plan/verdict.ts';
 import { isServer } from '../../cluster/view.ts';
 import { quote } from '../../connection/script.ts';
+import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step } from '../module.ts';
 import { factsOf, runOf } from './context/run.ts';
+import { prepareFolder } from './context/workspace.ts';
 
 interface State {
   path: string;
   present: string | undefined;
   /** Undefined when the file is to go with its cluster. */
   wanted: { text: string; address: string } | undefined;
+  merge?: { path: string; present: string } | undefined;
 }
 
 const readIfThere = (path: string) => readFile(path, 'utf8').catch(() => undefined);
@@ -37,12 +41,12 @@ export async function guardKubeconfigFile({ kubeconfig }: ClusterSettings, plan:
   }
 }
 
-export const k3sKubeconfig: ActingModule<object, State, Step & { path: string; text?: string }> = {
+export const k3sKubeconfig: ActingModule<{ renewed: boolean }, State, Step & { path: string; text?: string }> = {
   once: true,
-  async probe(_, task) {
+  async probe(args, task) {
     const run = runOf(task);
-    const { view, primary, ends, found } = run.plan;
-    const { kubeconfig: path, registrationAddress } = run.settings;
+    const { view, primary, ends, found, restore } = run.plan;
+    const { kubeconfig: path, registrationAddress, context, mergeInto } = run.settings;
     const present = await readIfThere(path);
     const ours = present?.startsWith(MANAGED_LINE) ? present : undefined;
     const server = primary?.healthy
@@ -53,27 +57,35 @@ export const k3sKubeconfig: ActingModule<object, State, Step & { path: string; t
       return { path, present: useless ? present : undefined, wanted: undefined };
     }
     const address = apiAddress(view, server, registrationAddress, ours && addressOfKubeconfig(ours));
-    if (task.check && found.length > 0) return { path, present, wanted: { address, text: '' } };
-    const original = await run.reach(server.name).kubeconfig(factsOf(server));
-    return { path, present, wanted: { address, text: renderKubeconfig(original, parse(path).name, server, address) } };
+    const merge =
+      mergeInto === undefined ? undefined : { path: mergeInto, present: (await readIfThere(mergeInto)) ?? '' };
+    const unborn = task.check && (found.length > 0 || restore.some(({ state }) => state !== 'member'));
+    if (unborn || (task.check && args.renewed && run.request.operation === 'rotate_certs'))
+      return { path, present, merge, wanted: { address, text: '' } };
+    const text = renderKubeconfig(await run.reach(server.name).kubeconfig(factsOf(server)), context, server, address);
+    const clash = merge && refusalToMerge(merge.path, merge.present, text);
+    if (clash) throw new TaskError(clash.cause, clash);
+    return { path, present, merge, wanted: { address, text } };
   },
 
-  decide(_, { path, present, wanted }) {
+  decide(_, { path, present, wanted, merge }) {
     if (!wanted) return { steps: present ? [{ summary: `delete ${path}`, path }] : [] };
-    const outcome = { result: { path }, show: `export KUBECONFIG=${quote(path)}` };
-    if (wanted.text === present) return { ...outcome, steps: [] };
-    return { ...outcome, steps: [{ summary: `write ${path}, for ${wanted.address}`, path, text: wanted.text }] };
+    const steps =
+      wanted.text === present ? [] : [{ summary: `write ${path}, for ${wanted.address}`, path, text: wanted.text }];
+    const merged = merge && wanted.text && mergeKubeconfig(merge.present, wanted.text);
+    if (merge && merged !== merge.present)
+      steps.push({ summary: `merge it into ${merge.path}`, path: merge.path, text: merged ?? '' });
+    return { steps, result: { path }, show: `export KUBECONFIG=${quote(path)}` };
   },
 
   apply: ({ path, text }) => (text === undefined ? rm(path) : save(path, text)),
 };
 
-async function save(path: string, text: string): Promise<void> {
-  const folder = dirname(path);
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  // The default folder lies beside the inventory, which is likely to be in a repository.
-  if (basename(folder) === '.baton') await writeFile(join(folder, '.gitignore'), '*\n');
-  const draft = join(folder, `.${randomUUID()}`);
+async function save(given: string, text: string): Promise<void> {
+  // People keep ~/.kube/config behind a link.
+  const path = await realpath(given).catch(() => given);
+  await prepareFolder(dirname(path));
+  const draft = join(dirname(path), `.${randomUUID()}`);
   await writeFile(draft, text, { mode: 0o600 });
   await rename(draft, path);
 }

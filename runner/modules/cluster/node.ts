@@ -1,6 +1,8 @@
 import { orNothing } from '../../cluster/errors.ts';
+import type { Relabelling } from '../../cluster/labels.ts';
 import type { Kubernetes } from '../../cluster/machine.ts';
 import type { HostView } from '../../cluster/model.ts';
+import { relabellingFor } from '../../cluster/plan/upkeep.ts';
 import { Readiness } from '../../cluster/readiness.ts';
 import { asJoined, isServer } from '../../cluster/view.ts';
 import { obstacleTo, type Patience, waitFor } from '../../cluster/wait.ts';
@@ -8,36 +10,54 @@ import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Outcome, Step, TaskContext } from '../module.ts';
 import { clearFailedJoin } from './context/failed-join.ts';
 import { guardedLeaver } from './context/leaver.ts';
+import { putFilesBack } from './context/roll-back.ts';
 import { runOf, type Sight } from './context/run.ts';
 
 interface Args {
-  state: 'ready' | 'schedulable' | 'drained' | 'absent';
+  state: 'ready' | 'labelled' | 'schedulable' | 'drained' | 'absent';
 }
 
 interface NodeStep extends Step {
-  kind: 'wait' | 'cordon' | 'uncordon' | 'drain' | 'delete';
+  kind: 'wait' | 'cordon' | 'uncordon' | 'drain' | 'delete' | 'relabel';
+  relabelling?: Relabelling | undefined;
   sight: Sight;
 }
 
-export const k3sNode: ActingModule<Args, Sight & { check: boolean }, NodeStep> = {
+interface State {
+  sight: Sight;
+  check: boolean;
+  /** In check mode, it would have been cordoned by now. */
+  cordoned?: boolean;
+  relabelling?: Relabelling | undefined;
+}
+
+export const k3sNode: ActingModule<Args, State, NodeStep> = {
   async probe({ state }, task) {
     const run = runOf(task);
-    if (state === 'drained' || state === 'absent') return { ...(await guardedLeaver(task)), check: task.check };
+    const { check } = task;
+    const planned = run.planned(task.host);
+    const maintained = run.isIn('drain', task.host);
+    if (state === 'absent' || (state === 'drained' && !maintained)) return { sight: await guardedLeaver(task), check };
+    if (state === 'labelled') return { sight: planned, check, relabelling: relabellingFor(planned.host, run.request) };
     // A server that is starting is not asked until its service is up.
-    const { view, host: planned } = run.planned(task.host);
-    const host = run.joins(task.host) ? asJoined(planned) : planned;
-    const early = state === 'ready' && isServer(host);
-    return { ...(early ? { view, host } : await run.look(task)), check: task.check };
+    const sight = state === 'ready' && isServer(planned.host) ? planned : await run.look(task);
+    return { sight, check, cordoned: check && maintained && !planned.host.node?.unschedulable };
   },
 
-  decide({ state }, { check, ...sight }) {
+  decide({ state }, { check, sight, cordoned, relabelling }) {
     const { node, nodeName, healthy } = sight.host;
-    const step = (kind: NodeStep['kind'], summary: string): NodeStep => ({ kind, summary, sight });
+    const step = (kind: NodeStep['kind'], summary: string): NodeStep => ({ kind, summary, sight, relabelling });
     switch (state) {
       case 'ready':
         return { steps: check ? [] : [step('wait', `wait for ${nodeName}`)] };
+      case 'labelled':
+        return {
+          steps: relabelling
+            ? [step('relabel', `set ${[...relabelling.labels, ...relabelling.taints].join(' ')} on ${nodeName}`)]
+            : [],
+        };
       case 'schedulable':
-        return { steps: node?.cordonedByBaton ? [step('uncordon', `uncordon ${nodeName}`)] : [] };
+        return { steps: node?.cordonedByBaton || cordoned ? [step('uncordon', `uncordon ${nodeName}`)] : [] };
       case 'drained': {
         // No eviction ever finishes on a Node whose kubelet is gone. Its pods go when the Node does.
         if (!node || !healthy) return { steps: [] };
@@ -49,12 +69,15 @@ export const k3sNode: ActingModule<Args, Sight & { check: boolean }, NodeStep> =
     }
   },
 
-  async apply({ kind, sight }, task): Promise<Outcome> {
+  async apply({ kind, sight, relabelling }, task): Promise<Outcome> {
     const run = runOf(task);
     const { host } = sight;
     if (kind === 'wait') return waitUntilReady(sight, task);
-    const kubernetes = run.kubernetes(kind === 'uncordon' && isServer(host) ? host : run.gateway(sight));
+    const kubernetes = run.kubernetes(
+      isServer(host) && !run.removes(host.name) && (kind === 'uncordon' || host.healthy) ? host : run.gateway(sight),
+    );
     if (kind === 'drain') await drain(kubernetes, host, run.patience(task));
+    else if (relabelling) await kubernetes.relabel(host.nodeName, relabelling);
     else if (kind === 'delete') await deleteNode(kubernetes, host, run.patience(task));
     else await kubernetes.setCordon(host.nodeName, kind === 'cordon');
     return {};
@@ -64,17 +87,21 @@ export const k3sNode: ActingModule<Args, Sight & { check: boolean }, NodeStep> =
 async function waitUntilReady(sight: Sight, task: TaskContext): Promise<Outcome> {
   const run = runOf(task);
   const { host } = sight;
-  const readiness = new Readiness(
-    run.reach(host.name),
-    run.settings.distribution,
-    host,
-    run.isIn('restart', host.name),
-  );
+  const subject = run.joins(host.name) ? asJoined(host) : host;
+  const gateway = isServer(subject) ? undefined : run.kubernetes(run.gateway(sight));
+  const wait = () =>
+    new Readiness(run.reach(host.name), run.settings.distribution, subject, run.formerStarts.get(host.name)).wait(
+      run.patience(task),
+      gateway,
+    );
   try {
-    await readiness.wait(run.patience(task), isServer(host) ? undefined : run.kubernetes(run.gateway(sight)));
+    await wait();
   } catch (error) {
     if (!(error instanceof TaskError) || task.signal.aborted || !host.settings.inLimit) throw error;
-    throw new TaskError([error.message, await orNothing(clearFailedJoin(task))].filter(Boolean).join('\n'), error);
+    const aftermath = (await orNothing(putFilesBack(task)))
+      ? `Its earlier config is back, and ${(await obstacleTo(wait())) ? 'it is still not ready' : 'it is ready again'}. No further host was changed.`
+      : await orNothing(clearFailedJoin(task));
+    throw new TaskError([error.message, aftermath].filter(Boolean).join('\n'), error);
   }
   return { unchanged: true };
 }

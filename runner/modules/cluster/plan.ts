@@ -1,9 +1,12 @@
+import type { Backup } from '../../cluster/backup/archive.ts';
 import { orNothing } from '../../cluster/errors.ts';
+import { secretsIn } from '../../cluster/files/config.ts';
+import { passwordOf } from '../../cluster/files/join.ts';
 import type { LocalVolume, Reach } from '../../cluster/machine.ts';
 import type { ClusterSettings, Refusal } from '../../cluster/model.ts';
 import { describePlan, describeRefusals, warningsFor } from '../../cluster/plan/describe.ts';
-import { hasWork, type Plan } from '../../cluster/plan/plan.ts';
 import type { Operation } from '../../cluster/plan/request.ts';
+import { hasWork, type Plan } from '../../cluster/plan/verdict.ts';
 import { isPinned, versionOf } from '../../cluster/release.ts';
 import { versionInChannel } from '../../cluster/remote/endpoints.ts';
 import { isRival, isServer, namesOf } from '../../cluster/view.ts';
@@ -18,6 +21,7 @@ import { planResult } from './context/plan-result.ts';
 import { reachFrom } from './context/reach.ts';
 import { checkRegistration } from './context/registration.ts';
 import { ClusterRun, plannedRun } from './context/run.ts';
+import { scratchFolder } from './context/workspace.ts';
 import { guardKubeconfigFile } from './kubeconfig.ts';
 
 const outcomes = new WeakMap<ClusterRun, Outcome>();
@@ -33,7 +37,7 @@ export const k3sPlan: ShellModule<{ operation?: Operation }, Outcome> = {
     const earlier = plannedRun(task);
     if (!earlier) throw new InputError('k3s_plan needs an operation.', { position: task.position });
     if (earlier.plan.start.length > 0 && !task.check)
-      return makePlan({ ...earlier.request, reach: earlier.reach }, task, earlier.plan);
+      return makePlan({ ...earlier.request, reach: earlier.reach, backup: undefined }, task, earlier.plan);
     return { result: outcomes.get(earlier)?.result ?? {}, skip: 'The plan stands.' };
   },
   decide: (_, outcome) => ({ ...outcome, steps: [] }),
@@ -47,7 +51,16 @@ async function askingFor(operation: Operation, task: TaskContext): Promise<Askin
     throw new RefusedError(`To ${operation}, Baton needs --limit to say which hosts.`, { remedy });
   }
   const settings = await settingsWithFacts(task, group);
-  return { operation, settings, commands, reach: reachFrom(task, settings) };
+  const backup = operation === 'restore' ? await openBackup(settings.backup, task) : undefined;
+  return { operation, settings, commands, reach: reachFrom(task, settings), backup };
+}
+
+async function openBackup(path: string, task: TaskContext): Promise<Backup> {
+  const { readArchive } = await import('../../cluster/backup/archive.ts');
+  const backup = await readArchive(path, await scratchFolder(task));
+  for (const secret of [passwordOf(backup.token), backup.agentToken ?? [], ...secretsIn(backup.config)].flat())
+    task.keepSecret(secret);
+  return backup;
 }
 
 /** `earlier` is the plan that had servers started, after which this one is made. */
@@ -85,7 +98,10 @@ async function makePlan(asking: Asking, task: TaskContext, earlier: Plan | undef
 
   if (locked) runsThatWrote.add(task.play.invocation);
   for (const warning of warningsFor(plan)) task.warn(warning);
-  const outcome = { show, result: planResult(plan, settings, await unpinnedVersion(plan, task)) };
+  const outcome = {
+    show,
+    result: planResult(plan, assessment.request, asking.backup?.version ?? (await unpinnedVersion(plan, task))),
+  };
   outcomes.set(new ClusterRun(task, reach, assessment, plan), outcome);
   return outcome;
 }
@@ -96,24 +112,30 @@ async function volumesAtStake({ view, wipe, evict, leave }: Plan, reach: Reach):
   return (await orNothing(reach(server.name).kubernetes(server.facts).localVolumes())) ?? [];
 }
 
-function describeLoss({ ends, wipe, reset, evict }: Plan): string {
+function describeLoss({ ends, wipe, reset, restore, migrate, evict }: Plan): string {
+  if (migrate.length > 0)
+    return `This moves the cluster's data on ${namesOf(migrate).join(', ')} from SQLite to etcd, for good.`;
+  if (restore.length > 0) return "This replaces the cluster's data with the backup's.";
   if (ends) return `This ends the cluster on ${namesOf(wipe).join(', ')}.`;
   if (reset.length > 0) return `This resets the cluster to what ${namesOf(reset).join(', ')} holds.`;
   return `This discards the cluster data on ${namesOf([...wipe.filter(isRival), ...evict]).join(', ')}.`;
 }
 
 async function guardConfirmed(plan: Plan, text: string, { confirmed }: ClusterSettings, task: TaskContext) {
-  if (!plan.destroys || confirmed) return undefined;
+  const word = plan.migrate.length > 0 ? 'migrate' : plan.destroys && 'destroy';
+  if (!word || confirmed === word) return undefined;
   const cause = describeLoss(plan);
-  if (task.check) return void task.warn(`${cause} A real run asks first, unless it has -e k3s_confirm=destroy.`);
-  const answer = await task.play.ask(`${text}\n${cause} Type "destroy" to go on: `);
-  if (answer?.trim() === 'destroy') return undefined;
-  return { cause, remedy: 'If that is what you want, add -e k3s_confirm=destroy to the command.' };
+  if (task.check) return void task.warn(`${cause} A real run asks first, unless it has -e k3s_confirm=${word}.`);
+  const answer = await task.play.ask(`${text}\n${cause} Type "${word}" to go on: `);
+  if (answer?.trim() === word) return undefined;
+  return { cause, remedy: `If that is what you want, add -e k3s_confirm=${word} to the command.` };
 }
 
 /** What a host gets if no version is pinned: what the cluster runs, so that a channel never upgrades it. */
-async function unpinnedVersion({ found: [founder], view }: Plan, task: TaskContext): Promise<string | undefined> {
-  if (!founder) return versionOf(view);
+async function unpinnedVersion({ found, stage, view }: Plan, task: TaskContext): Promise<string | undefined> {
+  const [founder] = [...found, ...stage];
+  const running = found.length > 0 ? undefined : versionOf(view);
+  if (running || !founder) return running;
   const { release, binary, channelsUrl } = founder.settings;
   if (binary) return undefined;
   if (isPinned(release)) return release;

@@ -1,10 +1,13 @@
 import { guardFirstStart } from '../../cluster/guards/moment.ts';
 import { guardRestart } from '../../cluster/guards/quorum.ts';
 import type { ServiceVerb } from '../../cluster/machine.ts';
-import type { ServiceFacts } from '../../cluster/model.ts';
+import type { HostView, ServiceFacts } from '../../cluster/model.ts';
+import type { Operation } from '../../cluster/plan/request.ts';
 import { isAdrift, isRunning, isServer } from '../../cluster/view.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
+import { moveLeader } from './context/leadership.ts';
 import { guardedLeaver } from './context/leaver.ts';
+import { acrossReboot } from './context/lock.ts';
 import { factsOf, runOf, type Sight } from './context/run.ts';
 
 interface Args {
@@ -15,19 +18,26 @@ interface State {
   program: string;
   service: Pick<ServiceFacts, 'state' | 'enabled'>;
   startOnBoot: boolean;
-  restart: boolean;
-  /** For a host that is about to join. */
-  joiner?: Sight | undefined;
+  /** How a running service is to be renewed, if at all. */
+  renewal: 'restart' | 'rotate' | 'reboot' | undefined;
+  /** The server that is to lead etcd meanwhile. */
+  heir?: HostView | undefined;
+  joins?: boolean;
+  sight: Sight;
 }
 
-type ServiceStep = Step & ({ verb: ServiceVerb } | { forget: Sight });
+interface ServiceStep extends Step {
+  kind: ServiceVerb | 'rotate' | 'reboot' | 'forget' | 'move leader';
+  state: State;
+}
+
+const RENEWALS: Partial<Record<Operation, State['renewal']>> = { rotate_certs: 'rotate', reboot: 'reboot' };
 
 async function probeStart(task: TaskContext): Promise<State> {
   const run = runOf(task);
   const { plan, request } = run;
   const restarts = ({ view, host }: Sight) => {
-    // In check mode the files have not been written, so the service does not look outdated yet.
-    if (run.isIn('restart', host.name) && (task.check || factsOf(host).service.outdated)) return true;
+    if (run.isIn('restart', host.name)) return true;
     // A kubelet registers only when it starts.
     return !isServer(host) && host.state === 'member' && view.live && (!host.node || isAdrift(host));
   };
@@ -39,43 +49,84 @@ async function probeStart(task: TaskContext): Promise<State> {
   const sight = await run.guarded(task, guard, await run.lookAtFiles(task));
   // In check mode, the earlier step that stops it has not been taken.
   const evicted = task.check && (['wipe', 'evict', 'reset'] as const).some((phase) => run.isIn(phase, task.host));
+  const { view, host } = sight;
+  // An agent gets new certificates at every start.
+  const asked = run.isIn('restart', host.name) ? RENEWALS[request.operation] : undefined;
+  const renewal = restarts(sight)
+    ? asked === 'rotate' && !isServer(host)
+      ? 'restart'
+      : (asked ?? 'restart')
+    : undefined;
+  const leads = renewal && host.voting && host.member?.id === view.leaderId;
+  const restored = task.check && run.isIn('restore', host.name);
   return {
     program: run.settings.distribution.program,
-    service: evicted ? { state: 'inactive', enabled: false } : factsOf(sight.host).service,
-    startOnBoot: sight.host.settings.startOnBoot,
-    restart: restarts(sight),
-    joiner:
-      run.joins(task.host) && !run.isIn('found', task.host) && (task.check || sight.host.state !== 'member')
-        ? sight
-        : undefined,
+    service: evicted || restored ? { state: restored ? 'active' : 'inactive', enabled: false } : factsOf(host).service,
+    startOnBoot: host.settings.startOnBoot,
+    renewal,
+    heir: leads ? view.hosts.find((other) => other !== host && other.voting) : undefined,
+    joins:
+      [...plan.joinServers, ...plan.joinAgents].some(({ name }) => name === host.name) &&
+      (task.check || host.state !== 'member'),
+    sight,
   };
 }
 
 async function probeStop(task: TaskContext): Promise<State> {
-  const { host } = await guardedLeaver(task);
-  const service = host.facts?.service ?? { state: 'inactive', enabled: false };
-  return { program: runOf(task).settings.distribution.program, service, startOnBoot: false, restart: false };
+  const run = runOf(task);
+  const rests = run.isIn('stop', task.host);
+  const sight = rests ? run.planned(task.host) : await guardedLeaver(task);
+  const service = sight.host.facts?.service ?? { state: 'inactive', enabled: false };
+  return {
+    program: run.settings.distribution.program,
+    service,
+    startOnBoot: rests && service.enabled,
+    renewal: undefined,
+    sight,
+  };
 }
 
 export const k3sService: ActingModule<Args, State, ServiceStep> = {
   probe: ({ state }, task) => (state === 'started' ? probeStart(task) : probeStop(task)),
 
-  decide({ state }, { program, service, startOnBoot, restart, joiner }) {
-    const step = (verb: ServiceVerb): ServiceStep => ({ summary: `${verb} ${program}`, verb });
+  decide(args, state) {
+    const { program, service, startOnBoot, renewal, heir, joins, sight } = state;
+    const steps: ServiceStep[] = [];
+    const add = (kind: ServiceStep['kind'], summary = `${kind} ${program}`) => steps.push({ kind, summary, state });
     // A password can outlive its Node, and the cluster would then turn the new machine away.
-    const steps: ServiceStep[] = joiner
-      ? [{ summary: `delete any old node password of ${joiner.host.joinsAs.nodeName}`, forget: joiner }]
-      : [];
-    if (service.enabled !== startOnBoot) steps.push(step(startOnBoot ? 'enable' : 'disable'));
-    const running = isRunning(service);
-    if (state === 'started' && (restart || !running)) steps.push(step(running ? 'restart' : 'start'));
-    if (state === 'stopped' && running) steps.push(step('stop'));
+    if (joins) add('forget', `delete any old node password of ${sight.host.joinsAs.nodeName}`);
+    if (service.enabled !== startOnBoot) add(startOnBoot ? 'enable' : 'disable');
+    if (args.state === 'stopped' && isRunning(service)) add('stop');
+    if (args.state !== 'started') return { steps };
+
+    if (heir) add('move leader', `move etcd leadership to ${heir.name}`);
+    if (renewal === 'rotate') add('rotate', `stop ${program}, discard its certificates and start it`);
+    else if (renewal === 'reboot') add('reboot', `reboot ${sight.host.name}`);
+    else if (!isRunning(service)) add('start');
+    else if (renewal) add('restart');
     return { steps };
   },
 
-  apply(step, task) {
+  apply({ kind, state: { sight, heir } }, task) {
     const run = runOf(task);
-    if ('verb' in step) return run.reach(task.host).systemctl(step.verb);
-    return run.kubernetes(run.gateway(step.forget)).deleteNodePassword(step.forget.host.joinsAs.nodeName);
+    const { host } = sight;
+    const machine = run.reach(host.name);
+    switch (kind) {
+      case 'forget':
+        return run.kubernetes(run.gateway(sight)).deleteNodePassword(host.joinsAs.nodeName);
+      case 'move leader':
+        return moveLeader(host, heir ?? host, task);
+      case 'restart':
+        return run.restart(host.name, () => machine.systemctl('restart'));
+      case 'rotate':
+        return run.restart(host.name, () => machine.rotateCertificates(factsOf(host)));
+      case 'reboot':
+        return run.restart(host.name, async () => {
+          await acrossReboot(task, machine, () => machine.reboot(run.patience(task)));
+          await machine.systemctl('start');
+        });
+      default:
+        return machine.systemctl(kind);
+    }
   },
 };

@@ -1,3 +1,4 @@
+import { withAdopted } from '../../cluster/adoption.ts';
 import type { Machine, Reach } from '../../cluster/machine.ts';
 import type { ClusterSettings } from '../../cluster/model.ts';
 import { observe } from '../../cluster/observe.ts';
@@ -18,11 +19,12 @@ export const k3sStatus: ShellModule<object, Evidence> = {
   once: true,
   async probe(_, task) {
     const group = clusterGroup(task);
-    const settings = await settingsOfAll(task, group);
-    const reach = sideBySide(task, settings);
+    const asked = await settingsOfAll(task, group);
+    const reach = sideBySide(task, asked);
     const distrusted = new Set<string>();
-    task.progress(`reading ${settings.hosts.length} host(s)`);
-    const observation = await observe(reach, settings, { distrusted });
+    task.progress(`reading ${asked.hosts.length} host(s)`);
+    const observation = await observe(reach, asked, { distrusted });
+    const settings = withAdopted(asked, observation, distrusted);
     keepSecretsOf(settings, observation, task);
     const view = viewOf(settings, observation, distrusted);
     const inspections = view.hosts.map(
@@ -45,10 +47,9 @@ export const k3sStatus: ShellModule<object, Evidence> = {
   },
 };
 
-/** `--limit` only picks the cluster. Read with no host to change, the settings need no `k3s_binary` on the disk. */
+/** `--limit` only picks the cluster, and no binary is compared, so none has to be on the disk. */
 async function settingsOfAll(task: TaskContext, group: ClusterGroup): Promise<ClusterSettings> {
-  const settings = await settingsWithFacts({ ...task, play: { ...task.play, activeHosts: [] } }, group);
-  return { ...settings, hosts: settings.hosts.map((host) => ({ ...host, inLimit: true })) };
+  return settingsWithFacts({ ...task, play: { ...task.play, activeHosts: group.hosts } }, group, false);
 }
 
 /** Without a quorum each question to a server waits for its deadline. In shells of their own, they wait together. */

@@ -19,6 +19,9 @@ const LAYOUTS = {
   k8e: { configDir: '/etc/k8e', dataDir: '/var/lib/k8e' },
 };
 
+/** Some tests repeat others with a small difference. They run only on request, to keep the suite short. */
+export const FULL = process.env.BATON_LAB_FULL === '1';
+
 export async function eventually(what: string, condition: () => Promise<unknown>, seconds = 120) {
   const deadline = Date.now() + seconds * 1000;
   while (!(await condition().catch(() => false))) {
@@ -50,11 +53,16 @@ export class TestCluster {
     this.kubeconfig = join(lab.dir, '.baton/inventory.kubeconfig');
   }
 
-  static async start(hosts: Record<string, object>, vars: object = { ansible_user: 'ops' }) {
-    const [lab, k3s] = await Promise.all([startHosts(Object.keys(hosts), { kubernetes: true }), k3sUnderTest()]);
+  static async start(
+    hosts: Record<string, object>,
+    vars: object = { ansible_user: 'ops' },
+    moreReleases = {},
+    binary?: string,
+  ) {
+    const [lab, k3s] = await Promise.all([startHosts(Object.keys(hosts), { kubernetes: true }), k3sUnderTest(binary)]);
     const releases = await startReleaseServer(lab, {
       program: k3s.distribution,
-      releases: { [k3s.version]: k3s.binary, 'v1.0.0+k3s1': k3s.binary },
+      releases: { ...moreReleases, [k3s.version]: k3s.binary, 'v1.0.0+k3s1': k3s.binary },
       channels: { stable: k3s.version },
       wrongChecksum: ['v1.0.0+k3s1'],
     });
@@ -174,7 +182,7 @@ export class TestCluster {
 
   /** Changes whenever the service starts. */
   runOf(name: string) {
-    return this.sh(name, `systemctl show --value -p InvocationID -p MainPID ${this.program}`);
+    return this.sh(name, `systemctl show --value -p InvocationID -p MainPID ${this.program} ${this.program}-agent`);
   }
 
   /** The keys of the drop-in that says how the host joins. */

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import type { TestCluster } from './cluster.ts';
 import type { Result } from './run.ts';
+import { WRITTEN, whileWriting } from './writer.ts';
 
 const CONFIG_MAPS = '/api/v1/namespaces/kube-system/configmaps';
 
@@ -10,7 +11,7 @@ export function stepsIn({ stdout }: Result): Record<string, string[]> {
   let host = '';
   for (const line of stdout.split('\n')) {
     host = /^(?:ok|changed): \[(\S+?)\]/.exec(line)?.[1] ?? host;
-    if (line.startsWith('    - ')) steps[host] = [...(steps[host] ?? []), line.slice(6)];
+    if (/^ {4}- \S/.test(line)) steps[host] = [...(steps[host] ?? []), line.slice(6)];
   }
   return steps;
 }
@@ -69,6 +70,14 @@ export async function watchIdentity(cluster: TestCluster, founder: string) {
       expect(peers.length > 0 ? peers : [undefined]).toContain((await cluster.joinKeys(name)).server);
     }
   };
+}
+
+/** Runs `work` while a client writes to whichever server is up, and checks that no accepted write is lost. */
+export async function withoutLostWrites(cluster: TestCluster, servers: string[], work: () => Promise<unknown>) {
+  const { accepted } = await whileWriting(cluster, servers, work);
+  const stored = (await cluster.get(WRITTEN)).items.map(({ metadata }) => metadata.name);
+  expect(accepted.length).toBeGreaterThan(20);
+  expect(accepted.filter((name) => !stored.includes(name))).toEqual([]);
 }
 
 /** Fails if any of these hosts' services restarts while `work` runs. */

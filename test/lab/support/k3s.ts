@@ -18,8 +18,7 @@ export async function standInOfMinor(minor: 32 | 33 | 34): Promise<{ version: st
 }
 
 /** The program that cluster tests install on their hosts. */
-export async function k3sUnderTest(): Promise<K3sUnderTest> {
-  const binary = labSetting('K3S');
+export async function k3sUnderTest(binary = labSetting('K3S')): Promise<K3sUnderTest> {
   if (binary === STAND_IN) {
     const standIn = await standInOfMinor(34);
     const description = `a stand-in for k3s ${standIn.version}, on real etcd and Kubernetes`;

@@ -62,16 +62,17 @@ token-file: /etc/rancher/k3s/cluster-token
     server: 'https://192.0.2.1:6443',
     nodeIp: '192.0.2.2',
     fixed: true,
+    agentToken: false,
     primary: { since: Date.UTC(2027, 0, 2, 10), from: '18446744073709551615' },
   });
-  expect(renderJoinFile(pointer, '/etc/rancher/k3s/cluster-token', {})).toBe(stored);
+  expect(renderJoinFile(pointer, distributions.k3s, {})).toBe(stored);
 });
 
 test("the drop-in overrules a user's cluster-init and server", () => {
   const texts = new Map([[`${DROP_INS}/mine.yaml`, 'cluster-init: true\nserver: https://gone:6443']]);
   texts.set(
     `${DROP_INS}/zz-baton-join.yaml`,
-    renderJoinFile({}, 'token', configFacts(distributions.k3s, texts).userDropIns),
+    renderJoinFile({}, distributions.k3s, configFacts(distributions.k3s, texts).userDropIns),
   );
   expect(configFacts(distributions.k3s, texts).pointer).toMatchObject({ server: undefined, primary: undefined });
 });

@@ -5,7 +5,11 @@ import { rivalsAmong } from '../../../runner/cluster/identity.ts';
 function server(name, { lists = undefined, index = 0, ca = 'ca', clusterId = '1' } = {}) {
   const members = lists?.map((each) => ({ id: each[0], name: each }));
   return {
-    facts: { pointer: {}, data: { ca, wal: { memberId: name[0], clusterId, memberName: name } } },
+    facts: {
+      pointer: {},
+
+      data: { ca, wal: { memberId: name[0], clusterId, memberName: name } },
+    },
     health: lists && { voting: true, members, index },
   };
 }

@@ -63,6 +63,7 @@ test.each([
   const folder = 'https://r/releases/download/v1.30.1%2Bk3s1';
   expect(binarySource(host, distributions.k3s, 'v1.30.1+k3s1')).toEqual({
     from: 'release',
+    version: 'v1.30.1+k3s1',
     url: `${folder}/${binary}`,
     checksums: `${folder}/${sums}`,
   });

@@ -1,9 +1,11 @@
+import { withAdopted } from '../../../cluster/adoption.ts';
+import type { Backup } from '../../../cluster/backup/archive.ts';
 import { secretsIn } from '../../../cluster/files/config.ts';
 import { passwordOf } from '../../../cluster/files/join.ts';
 import type { Reach } from '../../../cluster/machine.ts';
 import type { ClusterSettings, ClusterView, Observation } from '../../../cluster/model.ts';
 import { factsIn, observe } from '../../../cluster/observe.ts';
-import { planFor, type Verdict } from '../../../cluster/plan/plan.ts';
+import { planFor } from '../../../cluster/plan/plan.ts';
 import {
   type Commands,
   discardsRivals,
@@ -11,6 +13,7 @@ import {
   type Operation,
   type Request,
 } from '../../../cluster/plan/request.ts';
+import type { Verdict } from '../../../cluster/plan/verdict.ts';
 import { survey } from '../../../cluster/survey.ts';
 import { viewOf } from '../../../cluster/view.ts';
 import type { TaskContext } from '../../module.ts';
@@ -21,6 +24,7 @@ export interface Asking {
   settings: ClusterSettings;
   commands: Commands;
   reach: Reach;
+  backup?: Backup | undefined;
 }
 
 export interface Assessment {
@@ -33,7 +37,7 @@ export interface Assessment {
 
 export function keepSecretsOf({ token, hosts }: ClusterSettings, observation: Observation, task: TaskContext): void {
   const facts = Array.from(observation.hosts.values(), factsIn);
-  const tokens = [token, ...facts.flatMap((each) => [each?.data.token, each?.files.token])];
+  const tokens = [token, ...facts.flatMap((each) => [each?.data.token, each?.files.token, each?.agentToken])];
   const configs = [
     ...hosts.flatMap((host) => [host.serverConfig, host.agentConfig]),
     ...facts.map((each) => each?.config ?? {}),
@@ -48,7 +52,7 @@ export function keepSecretsOf({ token, hosts }: ClusterSettings, observation: Ob
 
 /** Observes and plans, and writes nothing. */
 export async function assess(
-  { operation, settings: asked, commands, reach }: Asking,
+  { operation, settings: asked, commands, reach, backup }: Asking,
   task: TaskContext,
 ): Promise<Assessment> {
   task.progress(`reading ${asked.hosts.length} host(s)`);
@@ -60,13 +64,13 @@ export async function assess(
   // A host that dropped out earlier has missed the play's other tasks, so it is not changed even if it answers now.
   const missed = task.play.unreachableHosts.filter((name) => factsIn(observation.hosts.get(name)));
   const hosts = asked.hosts.map((host) => (missed.includes(host.name) ? { ...host, inLimit: false } : host));
-  const settings = { ...asked, hosts };
+  const settings = withAdopted({ ...asked, hosts }, observation, distrusted, backup?.config);
 
   const view = viewOf(settings, observation, distrusted);
   const [files, surveyed] = await Promise.all([
     wantedFiles(view, settings),
     survey(reach, view, intentOf(operation, view)),
   ]);
-  const request = { operation, settings, commands, files, survey: surveyed, now: Date.now() };
+  const request = { operation, settings, commands, files, survey: surveyed, backup, now: Date.now() };
   return { observation, distrusted, view, request, verdict: planFor(view, request) };
 }

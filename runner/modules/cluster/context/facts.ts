@@ -20,9 +20,13 @@ async function gather(task: TaskContext, host: string): Promise<JsonObject | und
  * Variables such as `node-ip: "{{ ansible_default_ipv4.address }}"` need facts, which the shipped playbooks do not
  * gather and which no play gathers outside its limit. They are read here, and only if a variable asks for them.
  */
-export async function settingsWithFacts(task: TaskContext, group: ClusterGroup): Promise<ClusterSettings> {
+export async function settingsWithFacts(
+  task: TaskContext,
+  group: ClusterGroup,
+  binaries = true,
+): Promise<ClusterSettings> {
   try {
-    return await readSettings(task, group, (host) => ({ scope: task.play.varsOf(host), lenient: false }));
+    return await readSettings(task, group, binaries, (host) => ({ scope: task.play.varsOf(host), lenient: false }));
   } catch (error) {
     if (!(error instanceof UndefinedError)) throw error;
   }
@@ -40,5 +44,8 @@ export async function settingsWithFacts(task: TaskContext, group: ClusterGroup):
     const scope = task.play.varsOf(host);
     return layered([own, asLayer(scope)]);
   }
-  return readSettings(task, group, (host) => ({ scope: scopeOf(host), lenient: facts.get(host) === undefined }));
+  return readSettings(task, group, binaries, (host) => ({
+    scope: scopeOf(host),
+    lenient: facts.get(host) === undefined,
+  }));
 }

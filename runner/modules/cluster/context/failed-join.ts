@@ -1,4 +1,5 @@
 import { isAbandoned } from '../../../cluster/guards/quorum.ts';
+import { holdsDatastore } from '../../../cluster/identity.ts';
 import type { HostView } from '../../../cluster/model.ts';
 import { isServer } from '../../../cluster/view.ts';
 import type { TaskContext } from '../../module.ts';
@@ -17,7 +18,7 @@ export async function clearFailedJoin(task: TaskContext): Promise<string | undef
     run.isIn('found', host.name) ||
     !before.view.live ||
     mayCount(host) ||
-    factsOf(host).data.sqlite
+    (holdsDatastore(factsOf(host).data) && !factsOf(host).data.wal)
   )
     return undefined;
 

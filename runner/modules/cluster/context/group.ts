@@ -1,4 +1,4 @@
-import { originOf } from '../../../cluster/variables.ts';
+import { originOf } from '../../../cluster/variables/origin.ts';
 import { InputError } from '../../../source/errors.ts';
 import { toText, variable } from '../../../template/index.ts';
 import type { Scope } from '../../../template/scope.ts';

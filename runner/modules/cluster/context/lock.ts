@@ -1,12 +1,14 @@
 import { hostname, userInfo } from 'node:os';
 import { orNothing } from '../../../cluster/errors.ts';
-import type { Reach, RunLock } from '../../../cluster/machine.ts';
+import type { Machine, Reach, RunLock } from '../../../cluster/machine.ts';
 import type { ClusterView, Refusal } from '../../../cluster/model.ts';
 import { isServer, namesOf } from '../../../cluster/view.ts';
 import { TaskError } from '../../../source/errors.ts';
 import type { TaskContext } from '../../module.ts';
 
 const HEARTBEAT_MILLISECONDS = 10_000;
+
+const held = new WeakMap<object, { owner: string; locks: Map<string, RunLock> }>();
 
 /** In name order, so that of two runs the same one wins on every server. */
 function serversToLock({ hosts }: ClusterView): string[] {
@@ -32,8 +34,10 @@ export async function lockedByAnother(reach: Reach, view: ClusterView): Promise<
 /** One run at a time. The locks are held until the play's batch ends, and losing one stops the run. */
 export async function guardLock(reach: Reach, view: ClusterView, task: TaskContext): Promise<Refusal | undefined> {
   const { playbook } = task.play.invocation;
-  const owner = `${userInfo().username}@${hostname()}, process ${process.pid}, ${playbook}, since ${new Date().toISOString()}`;
+  const who = `${userInfo().username}@${hostname()}, process ${process.pid}, ${playbook}, since ${new Date().toISOString()}`;
+  const owner = who.replace(/\s+/g, ' ');
   const locks = new Map<string, RunLock>();
+  held.set(task.play.batch, { owner, locks });
   const renew = async ([server, lock]: [string, RunLock]) => {
     if ((await orNothing(lock.renew())) || !locks.has(server)) return;
     const remedy = 'Run the same command again to finish.';
@@ -42,14 +46,25 @@ export async function guardLock(reach: Reach, view: ClusterView, task: TaskConte
   const heartbeat = setInterval(() => [...locks].forEach(renew), HEARTBEAT_MILLISECONDS);
   task.play.atEnd(async () => {
     clearInterval(heartbeat);
-    const held = [...locks.values()];
+    const all = [...locks.values()];
     locks.clear();
-    await Promise.all(held.map((lock) => orNothing(lock.release())));
+    await Promise.all(all.map((lock) => orNothing(lock.release())));
   });
   for (const server of serversToLock(view)) {
-    const lock = await reach(server).lock(owner.replace(/\s+/g, ' '));
+    const lock = await reach(server).lock(owner);
     if ('heldBy' in lock) return busy(server, lock.heldBy);
     locks.set(server, lock);
   }
   return undefined;
+}
+
+/** A reboot frees the host's lock, so it is taken again afterwards. Meanwhile the other servers' locks stand in. */
+export async function acrossReboot(task: TaskContext, machine: Machine, reboot: () => Promise<void>): Promise<void> {
+  const own = held.get(task.play.batch);
+  const wasLocked = own?.locks.delete(task.host);
+  await reboot();
+  if (!own || !wasLocked) return;
+  const lock = await machine.lock(own.owner);
+  if ('heldBy' in lock) throw new TaskError(busy(task.host, lock.heldBy).cause);
+  own.locks.set(task.host, lock);
 }

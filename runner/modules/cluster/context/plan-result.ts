@@ -1,46 +1,81 @@
-import type { ClusterSettings, HostView } from '../../../cluster/model.ts';
-import type { Plan } from '../../../cluster/plan/plan.ts';
+import { homedir } from 'node:os';
+import { basename, join } from 'node:path';
+import { stagedPath } from '../../../cluster/distributions/paths.ts';
+import { changesTo } from '../../../cluster/files/extras.ts';
+import type { HostView } from '../../../cluster/model.ts';
+import type { Request } from '../../../cluster/plan/request.ts';
+import type { Plan } from '../../../cluster/plan/verdict.ts';
 import { binarySource } from '../../../cluster/release.ts';
 import { isServer, namesOf } from '../../../cluster/view.ts';
 import type { JsonObject } from '../../../source/value.ts';
 import { binaryPath } from './wanted-files.ts';
 
-/** The plan as the roles read it: a list of hosts for each phase, and a few facts of each host. */
-export function planResult(plan: Plan, settings: ClusterSettings, version: string | undefined): JsonObject {
-  const restarts = new Set(namesOf(plan.restart));
+function binaryOf(host: HostView, { settings }: Request, version: string | undefined, staged: boolean): JsonObject {
+  const source = binarySource(host, settings.distribution, version);
+  const path = binaryPath(host, settings);
+  const cache =
+    source.from === 'release' ? join(homedir(), '.cache/baton', source.version, basename(source.url)) : undefined;
+  return { ...source, cache, path: staged ? stagedPath(path) : path };
+}
+
+function hostEntries(plan: Plan, request: Request, version: string | undefined): JsonObject {
+  const named = (hosts: readonly HostView[]) => new Set(namesOf(hosts));
+  const [rewritten, staged, drained, evicted] = [
+    named(plan.rewrite),
+    named(plan.stage),
+    named(plan.drain),
+    named(plan.evict),
+  ];
   const entry = (host: HostView): JsonObject => {
-    const joins = plan.pointers.joining.has(host.name);
+    const { name, facts, role, state, problem, settings } = host;
+    const joins = plan.pointers.joining.has(name);
+    const wanted = joins || rewritten.has(name) ? request.files.get(name) : undefined;
+    const missing =
+      facts && wanted ? changesTo(facts, wanted, request.settings.distribution, evicted.has(name)).missing : [];
     return {
-      role: host.role,
-      state: host.state,
-      problem: host.problem?.message,
-      in_limit: host.settings.inLimit,
-      joins,
-      reconfigured: restarts.has(host.name),
-      binary: joins
-        ? { ...binarySource(host, settings.distribution, version), path: binaryPath(host, settings) }
-        : null,
+      role,
+      state,
+      problem: problem?.message,
+      in_limit: settings.inLimit,
+      reconfigured: rewritten.has(name),
+      drained: drained.has(name),
+      binary: joins || staged.has(name) ? binaryOf(host, request, version, !joins && state === 'member') : null,
+      uploads: missing.flatMap(({ path, content }) => ('file' in content ? { path, file: content.file } : [])),
+      downloads: missing.flatMap(({ path, content }) => ('url' in content ? { path, url: content.url } : [])),
     };
   };
-  const changesMembers = [...plan.evict, ...plan.leave, ...plan.joinServers].some(isServer);
+  // A survivor is installed as it is now, not as the forecast has it.
+  const hosts = new Map([...plan.view.hosts, ...plan.found, ...plan.restore].map((host) => [host.name, host]));
+  return Object.fromEntries(Array.from(hosts.values(), (host) => [host.name, entry(host)]));
+}
+
+/** The plan as the roles read it: a list of hosts for each phase, and a few facts of each host. */
+export function planResult(plan: Plan, request: Request, version: string | undefined): JsonObject {
+  const changesServers = [...plan.evict, ...plan.leave, ...plan.joinServers, ...plan.restart].some(isServer);
   const keepsCopy =
     plan.ends && plan.wipe.some(({ voting, healthy, settings }) => voting && healthy && !settings.purge);
+  const isNew = plan.found.length > 0 || request.operation === 'restore';
   return {
+    stage: namesOf(plan.stage),
+    backup: request.operation === 'backup' || plan.migrate.length > 0,
+    migrate: namesOf(plan.migrate),
     set_aside: namesOf(plan.setAside),
     reset: namesOf(plan.reset),
+    restore: namesOf(plan.restore),
     start: namesOf(plan.start),
+    snapshot: plan.view.datastore === 'etcd' && !isNew && (changesServers || keepsCopy),
     wipe: namesOf(plan.wipe),
     found: namesOf(plan.found),
     repoint: [...plan.pointers.first.keys()],
     evict: namesOf(plan.evict),
     join_servers: namesOf(plan.joinServers),
-    join_agents: namesOf(plan.joinAgents),
     update_servers: namesOf(plan.updateServers),
+    join_agents: namesOf(plan.joinAgents),
     update_agents: namesOf(plan.updateAgents),
     leave: namesOf(plan.leave),
     repoint_last: [...plan.pointers.last.keys()],
+    stop: namesOf(plan.stop),
     unreachable: namesOf(plan.unreachable),
-    snapshot: plan.view.datastore === 'etcd' && plan.found.length === 0 && (changesMembers || keepsCopy),
-    hosts: Object.fromEntries(plan.view.hosts.map((host) => [host.name, entry(host)])),
+    hosts: hostEntries(plan, request, version),
   };
 }

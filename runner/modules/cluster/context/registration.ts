@@ -2,8 +2,8 @@ import { orNothing } from '../../../cluster/errors.ts';
 import { guardRegistrationAnswers, guardUnclaimed } from '../../../cluster/guards/founding.ts';
 import type { Reach } from '../../../cluster/machine.ts';
 import type { ClusterSettings, HostView, Refusal } from '../../../cluster/model.ts';
-import type { Plan } from '../../../cluster/plan/plan.ts';
 import { registrationUrl } from '../../../cluster/plan/pointers.ts';
+import type { Plan } from '../../../cluster/plan/verdict.ts';
 import { isAddressOf } from '../../../cluster/view.ts';
 
 /** Nothing may answer at the registration address of a new cluster, and only this one at that of a running one. */

@@ -8,8 +8,8 @@ import type {
   Refusal,
 } from '../../../cluster/model.ts';
 import { observe } from '../../../cluster/observe.ts';
-import type { Plan } from '../../../cluster/plan/plan.ts';
 import type { Request } from '../../../cluster/plan/request.ts';
+import type { Phases, Plan } from '../../../cluster/plan/verdict.ts';
 import { isServer, namesOf, viewOf } from '../../../cluster/view.ts';
 import { type Patience, waitFor } from '../../../cluster/wait.ts';
 import { TaskError, UnreachableError } from '../../../source/errors.ts';
@@ -41,6 +41,10 @@ export interface Sight {
 export class ClusterRun {
   readonly request: Request;
   readonly settings: ClusterSettings;
+  /** Members as they were before their files were rewritten. */
+  readonly beforeRewrite = new Map<string, HostView>();
+  /** When the processes started that this run has told to restart. */
+  readonly formerStarts = new Map<string, number>();
   private observation: Observation;
   private readonly distrusted: ReadonlySet<string>;
   private looking: Promise<unknown> = Promise.resolve();
@@ -65,7 +69,7 @@ export class ClusterRun {
     return sightIn(this.plan.view, name);
   }
 
-  isIn(phase: 'wipe' | 'found' | 'evict' | 'leave' | 'restart' | 'reset', name: string): boolean {
+  isIn(phase: keyof Phases | 'rewrite' | 'drain' | 'restart', name: string): boolean {
     return namesOf(this.plan[phase]).includes(name);
   }
 
@@ -114,6 +118,12 @@ export class ClusterRun {
       .sort((a, b) => goes(a) - goes(b));
     if (!server) throw new TaskError(`No other healthy server is left to act for ${host.name}.`);
     return server;
+  }
+
+  /** systemd goes on calling the old process active for a while, so the wait that follows is told which it is. */
+  async restart(host: string, action: () => Promise<void>): Promise<void> {
+    this.formerStarts.set(host, (await this.reach(host).service()).startedAt);
+    await action();
   }
 
   kubernetes(server: HostView): Kubernetes {

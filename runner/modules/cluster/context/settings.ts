@@ -1,19 +1,21 @@
-import { dirname, join, parse, relative, resolve } from 'node:path';
+import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { type Distribution, distributions } from '../../../cluster/distributions/table.ts';
 import type { ClusterSettings, HostSettings, Role } from '../../../cluster/model.ts';
 import { isPinned } from '../../../cluster/release.ts';
-import { originOf, originOfKey, readVariables, type Variables } from '../../../cluster/variables.ts';
-import { expandHome, kindOf } from '../../../playbook/search.ts';
+import { originOf, originOfKey } from '../../../cluster/variables/origin.ts';
+import { readVariables, type Variables } from '../../../cluster/variables/read.ts';
+import { expandHome } from '../../../playbook/search.ts';
 import { InputError } from '../../../source/errors.ts';
 import { didYouMean } from '../../../source/suggest.ts';
 import type { Scope } from '../../../template/scope.ts';
-import { type Content, streamedContent } from '../../files/content.ts';
 import type { TaskContext } from '../../module.ts';
+import { ControllerFiles, unitLinesOf } from './extras.ts';
 import { type ClusterGroup, textVariable } from './group.ts';
 
 interface Entry {
   name: string;
   scope: Scope;
+  lenient: boolean;
   variables: Variables;
 }
 
@@ -24,30 +26,34 @@ const AGENT_GROUPS = ['agent', 'node'];
 export async function readSettings(
   task: TaskContext,
   group: ClusterGroup,
+  binaries: boolean,
   scopes: (host: string) => { scope: Scope; lenient: boolean },
 ): Promise<ClusterSettings> {
   const entries = group.hosts.map((name): Entry => {
     const { scope, lenient } = scopes(name);
-    return { name, scope, variables: readVariables(scope, lenient, task.position) };
+    const isAgent = isInGroup(name, AGENT_GROUPS, task);
+    return { name, scope, lenient, variables: readVariables(scope, { lenient, isAgent, fallback: task.position }) };
   });
   const distribution = distributions[agreed(entries, 'k3s_distribution') ?? 'k3s'];
   const handoff = agreed(entries, 'k3s_handoff');
   for (const entry of entries) {
-    for (const name of entry.variables.k3s_dead) checkHostName('k3s_dead', name, entry, group);
+    for (const name of entry.variables.k3s_dead ?? []) checkHostName('k3s_dead', name, entry, group);
     if (entry.variables.k3s_handoff && handoff !== 'auto') checkHostName('k3s_handoff', handoff ?? '', entry, group);
   }
-  const dead = new Set(entries.flatMap(({ variables }) => variables.k3s_dead));
+  const dead = new Set(entries.flatMap(({ variables }) => variables.k3s_dead ?? []));
   const chosen = new Set([...task.play.activeHosts, ...task.play.unreachableHosts]);
-  const hashes = new Map<string, Promise<Content>>();
+  const files = new ControllerFiles(task);
   const hosts = entries.map(async (entry): Promise<HostSettings> => {
     const { name, scope, variables } = entry;
     const inLimit = chosen.has(name);
+    const role = roleOf(entry, task);
     return {
       name,
       inLimit,
       sshAddress: textVariable('ansible_host', scope) ?? name,
-      role: roleOf(entry, task),
+      role,
       wanted: variables.k3s_state !== 'uninstalled',
+      state: variables.k3s_state === 'uninstalled' ? 'installed' : variables.k3s_state,
       dead: dead.has(name),
       serverConfig: variables.k3s_server,
       agentConfig: variables.k3s_agent,
@@ -55,13 +61,17 @@ export async function readSettings(
       network: variables.k3s_node_network,
       installDir: resolve(variables.k3s_install_dir),
       startOnBoot: variables.k3s_start_on_boot,
-      purge: variables.k3s_purge,
+      purge: variables.k3s_purge === true,
+      drain: variables.k3s_drain === true,
+      unitLines: unitLinesOf(variables),
+      extras: inLimit && !entry.lenient ? await files.extras(variables, scope, role !== 'agent') : [],
       release: releaseOf(entry),
-      binary: inLimit && variables.k3s_binary ? await binaryOf(entry, task, hashes) : undefined,
+      binary: inLimit && binaries ? await files.binary(variables, scope, distribution.program) : undefined,
       releasesUrl: (variables.k3s_github_url ?? distribution.releases).replace(/\/+$/, ''),
       channelsUrl: channelsOf(variables, distribution),
     };
   });
+  const stem = defaultStem(task, group);
   return {
     name: group.name,
     distribution,
@@ -70,10 +80,13 @@ export async function readSettings(
     token: agreed(entries, 'k3s_control_token')?.trim() || undefined,
     registrationAddress: agreed(entries, 'k3s_registration_address')?.toLowerCase(),
     handoff,
-    confirmed: agreed(entries, 'k3s_confirm') === 'destroy',
-    extraKeys: entries.flatMap(({ variables }) => variables.k3s_extra_keys),
+    confirmed: agreed(entries, 'k3s_confirm'),
+    extraKeys: entries.flatMap(({ variables }) => variables.k3s_extra_keys ?? []),
     timeoutSeconds: Math.max(...entries.map(({ variables }) => variables.k3s_timeout)),
-    kubeconfig: kubeconfigPath(agreed(entries, 'k3s_kubeconfig'), task, group),
+    kubeconfig: pathOr(agreed(entries, 'k3s_kubeconfig'), `${stem}.kubeconfig`),
+    context: agreed(entries, 'k3s_context') ?? basename(stem),
+    mergeInto: agreed(entries, 'k3s_kubeconfig_merge') ? expandHome('~/.kube/config') : undefined,
+    backup: pathOr(agreed(entries, 'k3s_backup'), `${stem}.backup`),
   };
 }
 
@@ -106,10 +119,12 @@ function keyOriginsOf({ variables, scope }: Entry): Record<string, string> {
   return Object.fromEntries(origins);
 }
 
-function roleOf({ name, variables }: Entry, { play }: TaskContext): Role | undefined {
+const isInGroup = (name: string, groups: string[], { play }: TaskContext) =>
+  groups.some((group) => play.group(group)?.includes(name));
+
+function roleOf({ name, variables }: Entry, task: TaskContext): Role | undefined {
   if (variables.k3s_control_node !== undefined) return variables.k3s_control_node ? 'server' : 'agent';
-  const isIn = (groups: string[]) => groups.some((group) => play.group(group)?.includes(name));
-  return isIn(SERVER_GROUPS) ? 'server' : isIn(AGENT_GROUPS) ? 'agent' : undefined;
+  return isInGroup(name, SERVER_GROUPS, task) ? 'server' : isInGroup(name, AGENT_GROUPS, task) ? 'agent' : undefined;
 }
 
 function releaseOf({ variables, scope }: Entry): string {
@@ -125,27 +140,12 @@ function releaseOf({ variables, scope }: Entry): string {
 const channelsOf = (variables: Variables, distribution: Distribution) =>
   (variables.k3s_api_url ?? distribution.channels)?.replace(/\/+$/, '');
 
-async function binaryOf({ variables, scope }: Entry, task: TaskContext, hashes: Map<string, Promise<Content>>) {
-  const name = expandHome(variables.k3s_binary ?? '');
-  try {
-    // With -e, a relative path is most likely meant from the current folder.
-    const path = kindOf(name) === 'file' ? resolve(name) : task.findFile('files', name);
-    const hashing = hashes.get(path) ?? streamedContent(path);
-    hashes.set(path, hashing);
-    return { path, sha256: (await hashing).sha256 };
-  } catch (error) {
-    throw new InputError(`k3s_binary cannot be read: ${(error as Error).message}`, {
-      position: originOf('k3s_binary', scope),
-      remedy: 'Set it to the path of the binary on this machine.',
-    });
-  }
-}
+const pathOr = (given: string | undefined, otherwise: string) => (given ? resolve(expandHome(given)) : otherwise);
 
-/** By default beside the inventory and named after it, so that two clusters never share a file. */
-function kubeconfigPath(given: string | undefined, task: TaskContext, group: ClusterGroup): string {
-  if (given) return resolve(expandHome(given));
+/** The cluster's files lie beside the inventory and are named after it, so that two clusters never share a file. */
+function defaultStem(task: TaskContext, group: ClusterGroup): string {
   const inventory = textVariable('inventory_file', task.vars) ?? resolve('inventory');
   const oneOfSeveral = group.name !== 'k3s_cluster' && group.hosts.length < (task.play.group('all')?.length ?? 0);
   const suffix = oneOfSeveral ? `-${group.name.replace(/[^\w.-]+/g, '_')}` : '';
-  return join(dirname(inventory), '.baton', `${parse(inventory).name}${suffix}.kubeconfig`);
+  return join(dirname(inventory), '.baton', `${parse(inventory).name}${suffix}`);
 }

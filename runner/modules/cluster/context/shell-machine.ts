@@ -4,13 +4,15 @@ import { resetEtcd, saveSnapshot, setEtcdAside } from '../../../cluster/remote/d
 import { caAt } from '../../../cluster/remote/endpoints.ts';
 import { eraseData, eraseInstallation } from '../../../cluster/remote/erase.ts';
 import { CurlEtcd } from '../../../cluster/remote/etcd.ts';
-import { readHost } from '../../../cluster/remote/facts.ts';
+import { readHost, versionIn } from '../../../cluster/remote/facts.ts';
 import { readFitness, tryPorts } from '../../../cluster/remote/fitness.ts';
 import { adminKubeconfig, Kubectl } from '../../../cluster/remote/kubectl.ts';
+import { reboot } from '../../../cluster/remote/reboot.ts';
 import { mustRun } from '../../../cluster/remote/run.ts';
 import { lockHolder, takeLock } from '../../../cluster/remote/run-lock.ts';
-import { readLog, readService, systemctl } from '../../../cluster/remote/service.ts';
+import { readLog, readService, rotateCertificates, systemctl } from '../../../cluster/remote/service.ts';
 import { endPods, readMountPoints, removePodNetwork, unmountPods } from '../../../cluster/remote/teardown.ts';
+import { exportDatastore, importDatastore } from '../../../cluster/remote/transfer.ts';
 import { type Script, sh } from '../../../connection/script.ts';
 import { textContent } from '../../files/content.ts';
 import { probeFile, writeSteps } from '../../files/write.ts';
@@ -28,19 +30,27 @@ export function shellMachine(
   const deadline = timeoutSeconds + 120;
   const run = async (what: string, script: Script) =>
     void (await mustRun(shell, what, { script, timeoutSeconds: deadline }));
+  // Until the host has been read. Another installer's unit may have another name.
+  let unit = distribution.program;
   return {
-    facts: (settings, earlier) => readHost(shell, distribution, settings, earlier),
+    async facts(settings, earlier) {
+      const facts = await readHost(shell, distribution, settings, earlier);
+      unit = facts.unitName;
+      return facts;
+    },
     fitness: (dataDir) => readFitness(shell, dataDir),
     tryPorts: (endpoints) => tryPorts(shell, endpoints),
-    service: () => readService(shell, distribution),
-    log: (since) => readLog(shell, distribution, since),
+    service: () => readService(shell, distribution, unit),
+    log: (since) => readLog(shell, unit, since),
     caAt: (url) => caAt(shell, url),
+    versionOf: async (binary) =>
+      versionIn((await shell.run({ script: sh`${binary} --version`, timeoutSeconds })).stdout.toString()),
     kubeconfig: (facts) =>
       mustRun(shell, `read the kubeconfig on ${host}`, {
         script: sh`cat ${adminKubeconfig(distribution, facts)}`,
         timeoutSeconds,
       }),
-    etcd: ({ dataDir }, endpoint) => new CurlEtcd(shell, dataDir, systemctl(distribution, 'stop'), endpoint),
+    etcd: ({ dataDir }, endpoint) => new CurlEtcd(shell, dataDir, systemctl(unit, 'stop'), endpoint),
     kubernetes: (facts) => new Kubectl(shell, distribution, facts),
 
     lockHolder: () => lockHolder(shell),
@@ -57,22 +67,28 @@ export function shellMachine(
         path.endsWith('.service') ? sh`sync ${path} && systemctl daemon-reload` : sh`sync ${path}`,
       );
     },
+    removeFile: (path) => run(`delete ${path}`, sh`rm -f ${path}`),
+    moveFile: (from, to) => run(`replace ${to}`, sh`sync ${from} && mv -f ${from} ${to}`),
     linkTools: (folder, names) =>
       run(
         'make the links',
         sh`mkdir -p ${folder} && for name in ${names}; do ln -sf ${distribution.program} ${folder}/"$name" || exit; done`,
       ),
-    systemctl: (verb) => run(`${verb} ${distribution.program}`, systemctl(distribution, verb)),
+    systemctl: (verb) => run(`${verb} ${distribution.program}`, systemctl(unit, verb)),
+    rotateCertificates: (facts) => run('rotate the certificates', rotateCertificates(distribution, facts)),
+    reboot: (patience) => reboot(shell, () => play.reconnect(host), patience),
     saveSnapshot: (facts, name) => run(`save a snapshot on ${host}`, saveSnapshot(distribution, facts, name)),
     setEtcdAside: (facts, how) => run("set etcd's data aside", setEtcdAside(facts, how)),
     resetEtcd: (facts) => run('reset etcd', resetEtcd(distribution, facts, timeoutSeconds)),
-    endPods: (patience) => endPods(shell, distribution, patience),
+    exportDatastore: (facts, to) => exportDatastore(shell, distribution, facts, to, deadline),
+    importDatastore: (facts, backup) => importDatastore(shell, distribution, facts, backup, timeoutSeconds),
+    endPods: (patience) => endPods(shell, distribution, unit, patience),
     async removePodNetwork() {
       await unmountPods(shell, distribution);
       await removePodNetwork(shell);
     },
     eraseData: async (facts, purge) =>
       run('delete the data', eraseData(distribution, facts, await readMountPoints(shell), purge)),
-    eraseInstallation: ({ binary }) => run('delete the installation', eraseInstallation(distribution, binary.path)),
+    eraseInstallation: (facts) => run('delete the installation', eraseInstallation(distribution, facts)),
   };
 }

@@ -1,5 +1,11 @@
-import { dataPaths, setupPaths, stampedFiles } from '../../../cluster/distributions/paths.ts';
+import {
+  ADOPTED_ENVIRONMENT,
+  dataPaths,
+  SERVICE_ENVIRONMENT,
+  setupPaths,
+} from '../../../cluster/distributions/paths.ts';
 import { MANAGED_LINE, renderConfig, textSetting, wantedConfig } from '../../../cluster/files/config.ts';
+import { extrasFor } from '../../../cluster/files/extras.ts';
 import type { ClusterSettings, ClusterView, HostView } from '../../../cluster/model.ts';
 import type { WantedFiles } from '../../../cluster/plan/request.ts';
 import { layered } from '../../../playbook/layers.ts';
@@ -15,7 +21,10 @@ async function filesFor(host: HostView, settings: ClusterSettings): Promise<Want
   const config = wantedConfig(host.settings, host.wantedRole, settings.registrationAddress);
   const dataDir = textSetting({ ...config, ...host.facts?.userDropIns }, 'data-dir') ?? distribution.defaultDataDir;
   const binary = binaryPath(host, settings);
-  const paths = setupPaths(distribution);
+  const paths = setupPaths(distribution, host.facts?.unitName);
+  const extras = extrasFor(host.settings.extras, host.wantedRole, distribution, dataDir);
+  // Image archives are large, so the unit does not hash them at each start.
+  const readAtStart = extras.filter(({ restarts, place }) => restarts && place !== 'images').map(({ path }) => path);
   const unit = fromJson({
     program: distribution.program,
     role: host.wantedRole,
@@ -23,10 +32,12 @@ async function filesFor(host: HostView, settings: ClusterSettings): Promise<Want
     config: paths.config,
     tombstone: dataPaths(dataDir).tombstone,
     stamp: paths.stamp,
-    stamped: stampedFiles(distribution, binary),
+    stamped: [binary, paths.unit, paths.config, ...readAtStart],
+    environmentFiles: [ADOPTED_ENVIRONMENT, SERVICE_ENVIRONMENT].map((name) => `${distribution.configDir}/${name}`),
+    lines: host.settings.unitLines,
   });
   const text = await renderFile(shippedPath('roles/k3s/templates/k3s.service.hbs'), layered([unit as Dict]));
-  return { config: renderConfig(config), unit: `${MANAGED_LINE}\n${text}` };
+  return { config: renderConfig(config), unit: `${MANAGED_LINE}\n${text}`, extras };
 }
 
 export async function wantedFiles(view: ClusterView, settings: ClusterSettings): Promise<Map<string, WantedFiles>> {

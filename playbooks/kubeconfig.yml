@@ -1,0 +1,5 @@
+# baton run playbooks/kubeconfig.yml -i inventory.yml [-e k3s_kubeconfig_merge=true]
+- name: Fetch the kubeconfig
+  hosts: "{{ k3s_cluster_group | default('k3s_cluster' if 'k3s_cluster' in groups else 'all') }}"
+  gather_facts: false
+  roles: [k3s_kubeconfig]

@@ -1,0 +1,48 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { TestCluster } from './support/cluster.ts';
+import {
+  expectNothingRunning,
+  expectRefusal,
+  expectStatus,
+  rehearseAndRun,
+  withoutRestartOf,
+} from './support/expectations.ts';
+import { startExternalEtcd } from './support/external-etcd.ts';
+
+// The hosts live through this file, so the tests run in order.
+
+const SITE = 'playbooks/site.yml';
+const CANARY = '/api/v1/namespaces/kube-system/configmaps';
+
+let cluster;
+
+beforeAll(async () => {
+  cluster = await TestCluster.start({ a: { k3s_control_node: true }, b: { k3s_control_node: true }, store: {} });
+  cluster.vars.k3s_server = { 'datastore-endpoint': await startExternalEtcd(cluster.lab.hosts.store) };
+  delete cluster.hosts.store;
+});
+afterAll(() => cluster?.stop());
+
+test('empty hosts prove nothing, so the token is required', async () => {
+  await expectRefusal(cluster, SITE, /do not prove.*k3s_control_token/s);
+});
+
+test('two servers share the datastore, and the first is handed off, removed and added again', async () => {
+  cluster.vars.k3s_control_token = 'a-long-secret';
+  const install = await rehearseAndRun(cluster, `${SITE} -vvv --diff`);
+  expect(install.output).not.toContain(cluster.vars.k3s_server['datastore-endpoint']);
+  const canary = await cluster.create(CANARY, { metadata: { name: 'canary' } });
+
+  await withoutRestartOf(cluster, ['b'], async () => {
+    const refusal = await expectRefusal(cluster, 'playbooks/shrink.yml --limit a', /a is the primary/);
+    expectStatus(await cluster.follow(refusal), 0);
+    await rehearseAndRun(cluster, 'playbooks/shrink.yml --limit a');
+    await expectNothingRunning(cluster, 'a');
+    expect(await cluster.nodes()).toEqual(['b']);
+    await rehearseAndRun(cluster, SITE);
+  });
+  expect(await cluster.nodes()).toEqual(['a', 'b']);
+  expect(await cluster.caOf('a')).toBe(await cluster.caOf('b'));
+  expect((await cluster.get(`${CANARY}/canary`)).metadata.uid).toBe(canary.metadata.uid);
+  expectStatus(await cluster.type(['status', '-i', 'inventory.yml']), 0);
+});

@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { distributions } from '../../../runner/cluster/distributions/table.ts';
+import { readUnit, withoutJoinSettings } from '../../../runner/cluster/files/foreign-unit.ts';
+import { mergeKubeconfig, refusalToMerge } from '../../../runner/cluster/files/merge-kubeconfig.ts';
+
+const ENVIRONMENT = '/etc/systemd/system/k3s.service.env';
+const read = (unit, environment = '', dropIns = []) =>
+  readUnit(distributions.k3s, { unit, dropIns, environmentFiles: new Map([[ENVIRONMENT, environment]]) });
+
+const INSTALLER =
+  "[Service]\nExecStart=/usr/local/bin/k3s \\\n    server \\\n\t'--cluster-init' \\\n\t'--disable' \\\n\t'traefik' \\\n\t'--node-label=a=b c' \\\n\n[Install]\n";
+
+test("an installer's unit is read with its flags and its environment", () => {
+  expect(read(INSTALLER, "K3S_URL='https://a:6443'\nHTTP_PROXY=http://p\n")).toMatchObject({
+    binary: '/usr/local/bin/k3s',
+    role: 'server',
+    foreign: {
+      flags: { 'cluster-init': true, disable: 'traefik', 'node-label': 'a=b c' },
+      fromEnvironment: { server: 'https://a:6443' },
+      environment: [['HTTP_PROXY', 'http://p']],
+    },
+  });
+});
+
+test.each([
+  ['a variable', 'ExecStart=/usr/local/bin/k3s server $FLAGS', []],
+  ['a wrapper', 'ExecStart=/bin/sh -c "k3s server"', []],
+  ['another config file', 'ExecStart=/usr/local/bin/k3s server -c /opt/k3s.yaml', []],
+  ['an open quote', "ExecStart=/usr/local/bin/k3s server '--disable", []],
+  [
+    'its command in a drop-in',
+    'ExecStart=/usr/local/bin/k3s server',
+    ['ExecStart=\nExecStart=/usr/local/bin/k3s agent'],
+  ],
+])('a unit with %s is not guessed at', (_, unit, dropIns) => {
+  expect(read(unit, '', dropIns)).toBeUndefined();
+});
+
+test('repointing takes the join settings out of every file, keeps the rest, and has nothing to do a second time', () => {
+  const rewrite = (unit, environment, config) =>
+    new Map(
+      withoutJoinSettings(distributions.k3s, {
+        ...read(unit, environment),
+        unitName: 'k3s',
+        dataDir: '/data',
+        files: { unit, config },
+      }),
+    );
+  const files = rewrite(INSTALLER, 'K3S_URL=https://a:6443\nK3S_TOKEN=t\n', 'server: https://a:6443\ndebug: true\n');
+  const [unit, config, environment] = files.values();
+  expect([config, environment]).toEqual(['debug: true\n', 'K3S_TOKEN=t\n']);
+  expect(unit).toMatch(/^ExecStartPre=.*\/data\/server\/db\/etcd\/tombstone\nExecStart=.*\n\[Install\]/m);
+  expect(read(unit).foreign.flags).toEqual({ disable: 'traefik', 'node-label': 'a=b c' });
+  expect(rewrite(unit, environment, config).size).toBe(0);
+});
+
+const kubeconfig = (ca, key) => `# Managed by Baton.
+clusters: [{ name: lab, cluster: { certificate-authority-data: ${ca} } }]
+users: [{ name: lab, user: { key: ${key} } }]
+contexts: [{ name: lab, context: { cluster: lab, user: lab } }]
+current-context: lab
+`;
+
+test.each(['', 'clusters: null\nusers: []\n'])(
+  'merging into the kubeconfig %j adds our entries, and then changes nothing',
+  (theirs) => {
+    const merged = mergeKubeconfig(theirs, kubeconfig('ca', 'old'));
+    expect(parse(merged)).toEqual(parse(kubeconfig('ca', 'old')));
+    expect(mergeKubeconfig(merged, kubeconfig('ca', 'old'))).toBe(merged);
+  },
+);
+
+test.each([
+  { theirs: kubeconfig('ca', 'old'), cause: undefined },
+  { theirs: kubeconfig('other', 'old'), cause: 'config already has "lab", for another cluster.' },
+  { theirs: 'a: [', cause: 'config is not a kubeconfig that can be read, so nothing is merged into it.' },
+])("a merge that would harm the user's file is refused: $cause", ({ theirs, cause }) => {
+  expect(refusalToMerge('config', theirs, kubeconfig('ca', 'new'))?.cause).toBe(cause);
+});
