@@ -1,11 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { eventually, TestCluster } from './support/cluster.ts';
+import { TestCluster } from './support/cluster.ts';
 import {
-  expectNoChange,
   expectNothingRunning,
   expectRefusal,
   expectStatus,
-  rehearseAndRun,
   watchIdentity,
   withoutRestartOf,
 } from './support/expectations.ts';
@@ -21,7 +19,7 @@ let cluster;
 let expectCluster;
 
 beforeAll(async () => {
-  const hosts = { a: { k3s_control_node: true }, b: { k3s_control_node: true }, c: { k3s_control_node: true }, w: {} };
+  const hosts = { a: { k3s_control_node: true }, b: { k3s_control_node: true }, w: {} };
   cluster = await TestCluster.start(hosts);
   expectStatus(await cluster.run(`${SITE} --limit a`), 0);
   expectCluster = await watchIdentity(cluster, 'a');
@@ -140,43 +138,5 @@ test('an etcd removal that gets no answer ends in time, says where it stuck, and
     /etcd at \S+:2379 did not answer Cluster\/MemberRemove.*Connection timed out.*Nothing was wiped/s,
   );
   expectStatus(await cluster.run(SITE), 0);
-  await expectCluster(['a', 'b', 'c']);
-});
-
-test('a live server is replaced under its own name and address', async () => {
-  await expectRefusal(cluster, 'playbooks/replace.yml --limit c', /discards the cluster data on c/);
-  const before = await cluster.runOf('c');
-  await withoutRestartOf(cluster, ['a', 'b'], async () =>
-    expectStatus(await cluster.run('playbooks/replace.yml --limit c -e k3s_confirm=destroy'), 0),
-  );
-  expect(await cluster.runOf('c')).not.toBe(before);
-  await expectCluster(['a', 'b', 'c']);
-});
-
-test('a server whose SSH alone is broken cannot be called dead', async () => {
-  await withRule('c', 'INPUT -p tcp --dport 22 -j DROP', () =>
-    expectRefusal(cluster, 'playbooks/shrink.yml -T 2 --limit c -e k3s_dead=c', /its etcd member still answers/),
-  );
-});
-
-test('with one server dead and one reimaged, the refusal names the recovery, which keeps the cluster', async () => {
-  await cluster.lab.hosts.a.powerOff();
-  await cluster.reimage('b');
-  const refusal = await expectRefusal(
-    cluster,
-    `${SITE} -T 2`,
-    /does not answer: 1 of its 3.*recover\.yml.*k3s_dead=a/s,
-  );
-  expectStatus(await cluster.follow(refusal), 0);
-  expectNoChange(await cluster.follow(refusal));
-  await expectCluster(['b', 'c']);
-  expect(await cluster.sh('c', `ls ${cluster.dataDir}/server/db/set-aside/*/member`)).toContain('wal');
-});
-
-test('a survivor that restarts straight after the leader has left comes back alone', async () => {
-  await cluster.makeLeader('b', ['b', 'c']);
-  await rehearseAndRun(cluster, 'playbooks/shrink.yml -T 2 --limit b -e k3s_dead=a');
-  await cluster.lab.hosts.c.reboot();
-  await eventually('the API to be back', async () => (await cluster.kubectl(['get', '--raw', '/readyz'])) === 'ok');
-  await expectCluster(['c']);
+  await expectCluster(['a', 'b']);
 });

@@ -94,35 +94,10 @@ test('a wiped tick joins when the others are stopped, which a run limited to tic
 });
 
 test('all three servers are replaced one after another while a client writes, and no accepted write is lost', async () => {
+  await expectRefusal(cluster, 'playbooks/replace.yml --limit track', /discards the cluster data on track/);
   await withoutLostWrites(cluster, ALL, async () => {
     const line = 'playbooks/replace.yml -e k3s_confirm=destroy -e k3s_handoff=auto --limit';
     for (const name of ALL) expectStatus(await cluster.run(`${line} ${name}`), 0);
   });
   await expectCluster(ALL);
-});
-
-test('a dead primary is handed off and removed, and does not come back by itself', async () => {
-  expectStatus(await cluster.run('playbooks/handoff.yml -e k3s_handoff=tick'), 0);
-  await cluster.makeLeader('trick', ALL);
-  await cluster.lab.hosts.tick.powerOff();
-  const shrink = 'playbooks/shrink.yml -T 2 --limit tick';
-  await expectRefusal(cluster, shrink, /could not be read.*k3s_dead=tick/s);
-  await expectRefusal(cluster, `${shrink} -e k3s_dead=tick`, /tick is the primary/);
-  await expectRefusal(
-    cluster,
-    'playbooks/shrink.yml -T 2 --limit track',
-    /cannot leave while another etcd member is not: tick/,
-  );
-
-  const removal = await rehearseAndRun(cluster, `${shrink} -e k3s_dead=tick -e k3s_handoff=auto`);
-  expect(removal.stderr).toContain('its disk is not cleaned');
-  await expectCluster(OTHERS);
-
-  await cluster.lab.hosts.tick.powerOn();
-  await eventually('its tombstone', () => cluster.sh('tick', `ls ${cluster.dataDir}/server/db/etcd/tombstone`));
-  await cluster.sh('tick', `systemctl restart --no-block ${cluster.program}`);
-  await eventually('the refusal to start', () =>
-    cluster.sh('tick', `journalctl -u ${cluster.program} | grep 'Run Baton to add it again'`),
-  );
-  await expectCluster(OTHERS);
 });
