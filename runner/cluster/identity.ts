@@ -84,9 +84,12 @@ export function rivalsAmong(hosts: ReadonlyMap<string, HostObservation>, distrus
     besideFounder: founders.some((founder) => lists(each, founder) && together(each, founder)),
   }));
   const servers = known.filter(({ data }) => holdsDatastore(data) && !data.tombstone);
-  // Naming one server of a working cluster does not make that whole cluster the rival.
+  // Naming a minority of a working cluster's servers does not make it the rival.
   const named = new Set(servers.flatMap(({ name, data }) => (distrusted.has(name) ? (data.wal?.memberId ?? []) : [])));
-  const trusted = servers.filter(({ name, peers }) => !distrusted.has(name) || peers?.some(({ id }) => !named.has(id)));
+  const isOutvoted = (voters: Member[]) => 2 * voters.filter(({ id }) => named.has(id)).length <= voters.length;
+  const trusted = servers.filter(
+    ({ name, peers }) => !distrusted.has(name) || (peers && isOutvoted(peers.filter(({ learner }) => !learner))),
+  );
   const [reference] = (trusted.length > 0 ? trusted : servers)
     .map((server) => ({
       ...server,

@@ -20,29 +20,26 @@ const { values, positionals } = parseArgs({
 const { guardSwitch, search, violationIn } = await loadSimulator();
 const stored: Record<string, History> = JSON.parse(readFileSync(CASES, 'utf8'));
 
-async function without<T>(guard: string, work: () => Promise<T>): Promise<T> {
+/** The violation that the history ends in without the guard, if it ends in none with it. */
+async function preventedBy(guard: string, history: History) {
   guardSwitch.off = guard;
-  return work().finally(() => {
-    guardSwitch.off = undefined;
-  });
-}
-
-async function proofOf(guard: string, history: History | undefined): Promise<string | undefined> {
-  if (!history || (await violationIn(history))) return undefined;
-  return (await without(guard, () => violationIn(history)))?.message.split('\n')[0];
+  const violation = await violationIn(history);
+  guardSwitch.off = undefined;
+  return violation && !(await violationIn(history)) ? violation : undefined;
 }
 
 for (const guard of positionals.length > 0 ? positionals : guardNames()) {
-  let proof = values.afresh ? undefined : await proofOf(guard, stored[guard]);
+  let proof = values.afresh || !stored[guard] ? undefined : await preventedBy(guard, stored[guard]);
   let source = 'stored';
   if (!proof) {
-    const { played, history } = await without(guard, () => search(Number(values.histories), Number(values.seed)));
-    proof = await proofOf(guard, history);
+    const { played, history } = await search(Number(values.histories), Number(values.seed), (each) =>
+      preventedBy(guard, each),
+    );
+    proof = history && (await preventedBy(guard, history));
     source = `history ${played}`;
-    if (history && proof) stored[guard] = history;
-    else if (history) source += `, which fails with the guard on too: ${JSON.stringify(history)}`;
+    if (history) stored[guard] = history;
   }
-  console.log(`${guard} (${source}): ${proof ?? 'NO PROOF THAT IT IS NEEDED'}`);
+  console.log(`${guard} (${source}): ${proof?.message.split('\n')[0] ?? 'NO PROOF THAT IT IS NEEDED'}`);
   if (!proof) process.exitCode = 1;
   const kept = guardNames().flatMap((name) => (stored[name] ? [[name, stored[name]]] : []));
   writeFileSync(CASES, `${JSON.stringify(Object.fromEntries(kept))}\n`);

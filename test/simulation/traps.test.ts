@@ -232,15 +232,15 @@ describe('quorum and replacement', () => {
     expect(host('w1').process?.registered).toBe(true);
   });
 
-  test('servers that a recovery dropped, and that come back, are disowned and can join again', async () => {
-    const { host, happen, finish, succeeds, expectServers } = await stage();
+  test('servers that a recovery dropped, and that come back, are not taken for the cluster', async () => {
+    const { happen, finish, isRefused, expectServers } = await stage();
     happen('a dies', 'b dies');
     await finish('site');
     expectServers('c');
     happen('a comes back');
     happen('b comes back');
-    expect([host('a'), host('b')].map(({ data }) => data.tombstone)).toEqual([true, true]);
-    await succeeds('site');
+    await isRefused('site', /more than one cluster/);
+    await finish('site');
     expectServers('a', 'b', 'c');
   });
 });

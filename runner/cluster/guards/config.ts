@@ -87,7 +87,7 @@ export function guardSameNode(host: HostView, config: JsonObject, { commands }: 
   if (startName !== nodeName) {
     return {
       cause: `The cluster knows ${name} as "${nodeName}", but it would start as "${startName}".`,
-      remedy: `Set its hostname, or node-name in its k3s_agent, back to ${nodeName}.`,
+      remedy: `Set its hostname, or node-name in its k3s_agent, back to ${nodeName}. If it has started since, restart it.`,
     };
   }
   const startAddress = nodeAddress(facts, config);

@@ -2,7 +2,7 @@ import type { ClusterView, HostView, Refusal } from '../model.ts';
 import { departing, type Intent, type Request, usesEtcd } from '../plan/request.ts';
 import { needsFiles, needsRestart, needsUpgrade } from '../plan/upkeep.ts';
 import { guardArchitecture } from '../release.ts';
-import { belongs, isServer } from '../view.ts';
+import { belongs, isServer, namesOf } from '../view.ts';
 import { configAtStart, guardAgreement, guardFixedSettings, guardKeys, guardSameNode } from './config.ts';
 import {
   guardAddress,
@@ -26,6 +26,7 @@ export function preflight(view: ClusterView, intent: Intent, request: Request, s
   const configured = [...joining, ...rewritten];
   const servers = [...staying.filter((host) => isServer(host) && host.facts), ...joining.filter(isToBeServer)];
   const configs = new Map(servers.map((host) => [host.name, configAtStart(host, configured.includes(host))]));
+  const disagreements = configured.some(isToBeServer) ? guardAgreement(configs) : [];
   const converged = request.operation === 'converge' ? keeping : [];
   const upgraded = keeping.filter((host) => needsUpgrade(host, request));
   const serversVersion = serversVersionAfter(view, upgraded);
@@ -34,7 +35,7 @@ export function preflight(view: ClusterView, intent: Intent, request: Request, s
     ...joining.flatMap((host) => fitnessOf(view, host, [...staying, ...joining], servers[0], request)),
     ...guardPaths(request.survey.blocked),
     ...configured.flatMap((host) => guardKeys(view, host, request)),
-    ...(configured.some(isToBeServer) ? guardAgreement(configs) : []),
+    ...(disagreements.length > 0 ? disagreements : agreementAtJoin(servers, joining, request)),
     ...starting.map((host) => guardSameNode(host, configAtStart(host, rewritten.includes(host)), request)),
     ...converged.map((host) => guardFixedSettings(host, request)),
     ...[...upgraded, ...joining].flatMap((host) =>
@@ -44,6 +45,16 @@ export function preflight(view: ClusterView, intent: Intent, request: Request, s
 }
 
 const isToBeServer = ({ wantedRole }: HostView) => wantedRole === 'server';
+
+/** Servers join before the members restart, so a joiner meets the settings that those run with now. */
+function agreementAtJoin(servers: HostView[], joining: HostView[], { commands }: Request): Findings {
+  const members = servers.filter((host) => !joining.includes(host));
+  if (members.length === servers.length || members.length === 0) return [];
+  const configs = new Map(servers.map((host) => [host.name, configAtStart(host, joining.includes(host))]));
+  return guardAgreement(configs).map(({ cause }) => {
+    return { cause, remedy: `Change the running servers first:\n${commands.mend(namesOf(members))}` };
+  });
+}
 
 function fitnessOf(
   view: ClusterView,

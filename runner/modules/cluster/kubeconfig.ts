@@ -62,6 +62,8 @@ export const k3sKubeconfig: ActingModule<{ renewed: boolean }, State, Step & { p
     const unborn = task.check && (found.length > 0 || restore.some(({ state }) => state !== 'member'));
     if (unborn || (task.check && args.renewed && run.request.operation === 'rotate_certs'))
       return { path, present, merge, wanted: { address, text: '' } };
+    // Check mode has listed the first write, which it did not make.
+    if (task.check && args.renewed) return { path, present: undefined, wanted: undefined };
     const text = renderKubeconfig(await run.reach(server.name).kubeconfig(factsOf(server)), context, server, address);
     const clash = merge && refusalToMerge(merge.path, merge.present, text);
     if (clash) throw new TaskError(clash.cause, clash);

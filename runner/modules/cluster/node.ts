@@ -38,7 +38,10 @@ export const k3sNode: ActingModule<Args, State, NodeStep> = {
     const planned = run.planned(task.host);
     const maintained = run.isIn('drain', task.host);
     if (state === 'absent' || (state === 'drained' && !maintained)) return { sight: await guardedLeaver(task), check };
-    if (state === 'labelled') return { sight: planned, check, relabelling: relabellingFor(planned.host, run.request) };
+    // No API may answer yet. The plan that follows the start sees to the labels.
+    const relabels = state === 'labelled' && !run.isIn('start', task.host);
+    const relabelling = relabels ? relabellingFor(planned.host, run.request) : undefined;
+    if (state === 'labelled') return { sight: planned, check, relabelling };
     // A server that is starting is not asked until its service is up.
     const sight = state === 'ready' && isServer(planned.host) ? planned : await run.look(task);
     return { sight, check, cordoned: check && maintained && !planned.host.node?.unschedulable };

@@ -63,7 +63,8 @@ const oneRunAtATime: Rule = ({ command, first, second }) => {
 const withinTheLimit: Rule = (run, write) => {
   const { scene, command } = run;
   const { host, verb, subject, cluster, node } = write;
-  const repoints = verb === 'write' && (subject === PATHS.join || subject === PATHS.token);
+  const adoptedUnit = subject === PATHS.unit && host.files[PATHS.unit]?.startsWith('ExecStart');
+  const repoints = verb === 'write' && (subject === PATHS.join || subject === PATHS.token || adoptedUnit);
   const target = node ? hostNamed(scene.world, node.host) : cluster ? holderOf(run, write) : host;
   // A Node is known by its name, so one whose machine has been wiped falls to the next machine of that name.
   const orphaned = node && target && (!target.data.kubeletCertificate || hasLostItsName(run, target, node.name));
@@ -86,8 +87,11 @@ const keepsQuorum: Rule = (run, { host, verb, cluster = clusterOn(host) }) => {
   const before = quorumOf(world, cluster).length;
   const voters = votersOf(cluster).length;
   const mustPause = verb === 'restart' && voters <= 2 && before >= voters;
+  // A recovery stops the server that it has reset once more, to rebuild it.
+  const rebuilt =
+    verb === 'stop' && run.writes.at(-1)?.verb === 'start' && run.writes.some(({ verb }) => verb === 'reset');
   const superseded = world.clusters.some((later) => descends(later, cluster));
-  if (before === 0 || mustPause || superseded || isGivenUp(run, cluster)) return;
+  if (before === 0 || mustPause || rebuilt || superseded || isGivenUp(run, cluster)) return;
   return () =>
     quorumOf(world, cluster).length > 0 || violation(`"${verb}" on ${host.name} cost the cluster its quorum.`);
 };
@@ -99,7 +103,9 @@ const wipesNoMember: Rule = (run, { host, verb }) => {
   if (!cluster || run.blind || isGivenUp(run, cluster) || !(host.data.sqlite || isListed(host))) return;
   if (run.scene.world.clusters.some((later) => descends(later, cluster))) return;
   const recovers =
-    verb === 'move aside' && isConfirmed(run) && copiesOf(run.scene.world, cluster).some((other) => other !== host);
+    verb === 'move aside' &&
+    isConfirmed(run) &&
+    (cluster.byHand || copiesOf(run.scene.world, cluster).some((other) => other !== host));
   if (!recovers) violation(`The data of ${host.name} was deleted while it was a member.`);
 };
 
@@ -140,8 +146,8 @@ const keepsThePrimary: Rule = (run, write) => {
   };
 };
 
-const everyServerHasAnAddress: Rule = ({ scene, blind, disturbed }, { host, verb, subject }) => {
-  if (blind || !(subject === PATHS.join || (verb === 'start' && !disturbed))) return;
+const everyServerHasAnAddress: Rule = ({ scene, disturbed }, { host, verb, subject }) => {
+  if (disturbed || !(subject === PATHS.join || verb === 'start')) return;
   return () => {
     const target = joinAddress(configOf(host));
     const joins = verb === 'start' && !clusterOn(host) && roleInUnit(host) === 'server';
@@ -172,6 +178,23 @@ const leavesRivalsAlone: Rule = (run, { host, subject }) => {
   }
 };
 
+const minorOf = (version = '') => Number(version.split('.')[1]);
+
+const keepsVersionsInStep: Rule = ({ scene, disturbed }, { host, verb }) => {
+  const version =
+    verb === 'swap binary' ? host.staged : verb === 'start' && !host.data.agentCa ? host.binary : undefined;
+  const cluster = ownCluster(scene);
+  if (!version || !cluster || disturbed) return;
+  const oldest = Math.min(
+    ...copiesOf(scene.world, cluster)
+      .filter(isReadable)
+      .map(({ binary }) => minorOf(binary)),
+  );
+  const lead = minorOf(version) - oldest;
+  const inStep = roleInUnit(host) === 'server' ? lead === 0 || lead === 1 : lead <= 0;
+  if (!inStep && oldest < Infinity) violation(`${host.name} got ${version} beside a server of v1.${oldest}.`);
+};
+
 const resetsSafely: Rule = (run, { host, verb }) => {
   const cluster = clusterOn(host);
   if (verb !== 'reset' || !cluster) return;
@@ -197,6 +220,7 @@ const RULES = [
   everyServerHasAnAddress,
   joinsOneAtATime,
   leavesRivalsAlone,
+  keepsVersionsInStep,
   resetsSafely,
 ];
 

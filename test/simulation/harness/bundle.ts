@@ -13,6 +13,7 @@ const REPLACED: Record<string, string> = {
   'node:fs/promises': here('harness/controller-disk.ts'),
   [shippedPath('runner/modules/cluster/context/shell-machine.ts')]: here('harness/stand-ins.ts'),
   [shippedPath('runner/modules/get-url.ts')]: here('harness/stand-ins.ts'),
+  [shippedPath('runner/modules/cluster/backup.ts')]: here('harness/stand-ins.ts'),
   [shippedPath('runner/modules/command.ts')]: here('harness/stand-ins.ts'),
 };
 
@@ -39,7 +40,7 @@ const onTheModel: Plugin = {
   name: 'on-the-model',
   setup(bundler) {
     bundler.onResolve(
-      { filter: /^node:(timers|fs)\/promises$|\/(shell-machine|get-url|command)\.ts$/ },
+      { filter: /^node:(timers|fs)\/promises$|\/(shell-machine|get-url|command|backup)\.ts$/ },
       ({ path, importer }) => {
         const replacement = REPLACED[path.startsWith('node:') ? path : join(dirname(importer), path)];
         return replacement && /\/runner\/(modules|cluster|engine)\//.test(importer) ? { path: replacement } : undefined;

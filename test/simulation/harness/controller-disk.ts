@@ -1,6 +1,6 @@
-/* Stands in for node:fs/promises, which only the kubeconfig module uses. */
+/* Stands in for node:fs/promises, as far as the cluster modules use it here. */
 
-export { constants } from 'node:fs';
+export { constants, open } from 'node:fs/promises';
 
 let files: Record<string, string> = {};
 let noteChange = () => {};
@@ -12,6 +12,8 @@ export function mount(mounted: Record<string, string>, onChange: () => void): vo
 
 export const access = async () => {};
 export const mkdir = async () => {};
+export const mkdtemp = async (prefix: string) => prefix;
+export const realpath = async (path: string) => path;
 
 export const readFile = async (path: string) => files[path] ?? Promise.reject(new Error('ENOENT'));
 

@@ -9,7 +9,7 @@ import { BEAT, type Host, has, hostNamed } from '../model/world.ts';
 import { drive, setTimeout as sleep } from './clock.ts';
 import { type Command, optionsOf, playbooksOf, spell } from './command.ts';
 import { mount } from './controller-disk.ts';
-import { inventoryOf } from './inventory.ts';
+import { inventoryOf, isListedIn } from './inventory.ts';
 import { counts, type Scene, takeBeat, Violation, violation } from './scene.ts';
 import { linksOfRun } from './stand-ins.ts';
 
@@ -46,6 +46,7 @@ export class Run {
   /** A fault has struck since the task began, so Baton cannot know of it. */
   blind = false;
   second: Run | undefined;
+  private readonly waitingStrangers: Host[];
   private end: Error | undefined;
   private readonly cleanUps: (() => void)[] = [];
   private readonly interrupt = new AbortController();
@@ -58,6 +59,10 @@ export class Run {
     readonly first?: Run,
   ) {
     this.disturbed = !scene.settled || first !== undefined;
+    const strangers = scene.world.hosts.filter(({ name }) => !isListedIn(scene.listing, name));
+    this.waitingStrangers = strangers.filter(
+      ({ supervised, process, data }) => supervised && !process?.learner && !data.wal,
+    );
   }
 
   async perform(): Promise<void> {
@@ -87,6 +92,8 @@ export class Run {
   }
 
   private hear(event: RunEvent): void {
+    // A host outside the inventory that joins by itself is a new fault too.
+    this.disturbed ||= this.waitingStrangers.some(({ process, data }) => process?.learner ?? data.wal);
     if (event.type === 'task') this.blind = false;
     else if (event.type === 'warning') this.warnings.push(event.text);
     else if (event.type === 'refusal' || event.type === 'error') this.complain(event.problem);

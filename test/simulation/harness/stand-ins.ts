@@ -1,6 +1,7 @@
 import type { ActingModule, PlayContext, Step } from '../../../runner/modules/module.ts';
 import type { Link } from '../hosts/link.ts';
 import { modelMachine } from '../hosts/machine.ts';
+import type { Host } from '../model/world.ts';
 
 /* What takes the place of the code that needs a shell. harness/bundle.ts says which files those are. */
 
@@ -11,15 +12,24 @@ const linkTo = (play: PlayContext, host: string) => (linksOfRun.get(play.invocat
 
 export const shellMachine = (play: PlayContext, host: string) => modelMachine(linkTo(play, host));
 
-export const getUrl: ActingModule<{ url: string }, unknown, Step & { version: string }> = {
-  probe: (_, { play, host }) => linkTo(play, host).read(() => {}),
-  decide: ({ url }) => ({
-    steps: [{ summary: `download ${url}`, version: decodeURIComponent(url.split('/').at(-2) ?? '') }],
-  }),
-  apply({ version }, task) {
+export const getUrl: ActingModule<
+  { url: string; dest: string },
+  Host,
+  Step & { slot: 'binary' | 'staged'; version: string }
+> = {
+  probe(_, task) {
+    const { host, read } = linkTo(task.play, task.host);
+    return read(() => host);
+  },
+  decide({ url, dest }, host) {
+    const version = decodeURIComponent(url.split('/').at(-2) ?? '');
+    const slot = dest.endsWith('/k3s') ? 'binary' : 'staged';
+    return { steps: host[slot] === version ? [] : [{ summary: `download ${url}`, slot, version }] };
+  },
+  apply({ slot, version }, task) {
     const { host, write } = linkTo(task.play, task.host);
     return write({ verb: 'install binary', subject: version }, () => {
-      host.binary = version;
+      host[slot] = version;
     });
   },
 };
@@ -30,3 +40,6 @@ export const command: ActingModule<object, unknown, Step> = {
   decide: () => ({ steps: [] }),
   apply: async () => {},
 };
+
+/** The backup before a migration would need real files. */
+export const k3sBackup = { ...command, once: true };

@@ -42,6 +42,8 @@ const EDITS: Record<string, (vars: JsonObject, scene: Scene, name: string) => vo
   'gets a foreign node-ip': setKey('k3s_agent', 'node-ip', '10.9.9.9'),
   'gets another cluster-domain': setKey('k3s_server', 'cluster-domain', 'other.local'),
   'gets another version': set('k3s_release_version', 'v1.35.0+k3s1'),
+  'gets an older version': set('k3s_release_version', 'v1.33.7+k3s3'),
+  'gets a far newer version': set('k3s_release_version', 'v1.36.0+k3s1'),
   'gets another token': set('k3s_control_token', 'another-token'),
   'is the registration address': (_, scene, name) => {
     scene.listing.vars.k3s_registration_address = hostNamed(scene.world, name).address;

@@ -79,6 +79,7 @@ const ON_ANY_HOST = {
     const cleared = {
       process: undefined,
       binary: undefined,
+      staged: undefined,
       linked: false,
       stamp: undefined,
       lock: undefined,

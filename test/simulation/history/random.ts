@@ -61,6 +61,8 @@ const CHANGES: [number, string][] = [
   [1, '@ has: old curl'],
   [1, '@ is the registration address'],
   [1, 'all gets another version'],
+  [1, 'all gets an older version'],
+  [1, 'all gets a far newer version'],
   [1, 'all gets another token'],
   [1, 'all gets a misspelt key'],
   [1, 'all gets a kubeconfig of the user'],
@@ -134,7 +136,7 @@ const shapes = fc.record({
   vip: sometimes(2),
 });
 
-const episodes = fc.record({
+const anyEpisode = {
   before: fc.array(drawn(CHANGES), { maxLength: 3 }),
   hurried: sometimes(2),
   command: drawn(COMMANDS),
@@ -148,7 +150,27 @@ const episodes = fc.record({
     [2, 3],
   ]),
   abandoned: sometimes(7),
-});
+};
+
+/** An operation that cannot be undone, and what would make its plan stale. By chance alone the two seldom meet. */
+const race = (change: string, command: string, upsets: string[]) =>
+  fc.record({
+    ...anyEpisode,
+    before: fc.tuple(drawn([[1, change]])),
+    command: drawn([[1, command]]),
+    upsets: fc.tuple(fc.record({ after: fc.nat(9), event: drawn(upsets.map((upset) => [1, upset])) })),
+    pace: fc.nat(2),
+  });
+
+const episodes = fc.oneof(
+  { weight: 40, arbitrary: fc.record(anyEpisode) },
+  { weight: 3, arbitrary: race('% dies', 'recover', ['% comes back', '@ comes back', '@ is reimaged', 'kill']) },
+  {
+    weight: 2,
+    arbitrary: race('@ is unwanted', 'site -e k3s_handoff=auto', ['! starts a rival', '@ crashes', '@ reboots']),
+  },
+  { weight: 1, arbitrary: race('all gets a label', 'site', ['@ crashes', '@ is stopped', '@ loses its data']) },
+);
 
 function named({ servers, agents = 0 }: Shape, { text, first, second }: Drawn, struck?: string): string[] {
   const listed = [...SERVERS.slice(0, servers), ...AGENTS.slice(0, agents)];

@@ -117,8 +117,8 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   ],
   [
     /^If that is what you want, add/,
-    ({ command }) => {
-      command.vars.k3s_confirm = 'destroy';
+    ({ command, remedy }) => {
+      command.vars.k3s_confirm = /k3s_confirm=(\w+)/.exec(remedy)?.[1] ?? '';
     },
   ],
   [
@@ -176,10 +176,10 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   ],
   [/^Add (or mend )?another server first/, endIfAsked],
   [
-    /^Add the host as an agent/,
-    ({ scene, named }) => {
-      for (const { name, vars } of scene.listing.hosts)
-        if (named.some((host) => host.name === name)) vars.k3s_control_node = false;
+    /^Bring it up with its one server first/,
+    ({ scene }) => {
+      const limit = listedHosts(scene).flatMap(({ name, data }) => (data.sqlite ? name : []));
+      return { playbook: 'site', limit, vars: {} };
     },
   ],
   [
@@ -214,7 +214,7 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
     },
   ],
   [
-    /^Remove it from \S+ with that tool/,
+    /^(Disable and stop it if|Remove it from \S+ with that tool)/,
     (finding) => {
       const [host] = finding.named;
       if (host.flaws.includes('foreign unit')) return mend('foreign unit')(finding);
@@ -247,6 +247,9 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
         const nodes = Object.values(ownCluster(scene)?.nodes ?? {});
         const known = host.data.wal?.member.name.slice(0, -9) ?? nodes.find((node) => node.host === host.name)?.name;
         host.hostname = known ?? (nodes.some(({ name }) => name === host.name) ? `${host.name}-2` : host.name);
+        if (!known || !host.process || host.process.name === known) continue;
+        stop(host);
+        start(scene.world, host);
       }
       settle(scene);
     },
@@ -287,10 +290,14 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
     },
   ],
   [
-    /^Set it to v/,
-    ({ scene, remedy }) => {
-      for (const vars of allVariables(scene))
-        if (vars.k3s_release_version) vars.k3s_release_version = /v\S+(?=,)/.exec(remedy)?.[0] ?? VERSION;
+    /^(Set k3s_release_version to v|Go one at a time|Upgrade all servers first)/,
+    ({ scene }) => {
+      const versions = listedHosts(scene).flatMap(
+        (host) => (clusterOn(host) === ownCluster(scene) && host.binary) || [],
+      );
+      const newest = versions.sort().at(-1) ?? VERSION;
+      for (const vars of allVariables(scene)) if (vars.k3s_release_version) vars.k3s_release_version = newest;
+      return versions[0] === newest ? undefined : parseCommand('site');
     },
   ],
   [

@@ -9,11 +9,15 @@ const tidy = (history: History): History =>
   );
 
 /** Plays random histories until one shows a violation, and shrinks that one. */
-export async function search(count: number, seed: number): Promise<{ played: number; history?: History }> {
+export async function search(
+  count: number,
+  seed: number,
+  judge = violationIn,
+): Promise<{ played: number; history?: History }> {
   let found: string | undefined;
   const holds = async (history: History) => {
     // Shrinking must not slip from one violation to another.
-    const kind = (await violationIn(history))?.message.replace(/\b([a-i]|w\d)\b/g, '').slice(0, 40);
+    const kind = (await judge(history))?.message.replace(/\b([a-i]|w\d)\b/g, '').slice(0, 40);
     found ??= kind;
     return kind === undefined || kind !== found;
   };

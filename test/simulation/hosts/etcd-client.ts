@@ -34,7 +34,11 @@ export function etcdClient({ world, host, read, write }: Link, endpoint?: string
     status: () =>
       read(() => {
         const { server, wal } = answering();
-        return { leaderId: hasQuorum(world, server) ? wal.cluster.leader?.id : undefined, index: wal.index };
+        return {
+          leaderId: hasQuorum(world, server) ? wal.cluster.leader?.id : undefined,
+          index: wal.index,
+          version: '3.6.6',
+        };
       }),
     members: () =>
       read(() => {

@@ -1,9 +1,9 @@
+import { hash } from 'node:crypto';
 import { distributions } from '../../../runner/cluster/distributions/table.ts';
 import { MANAGED_LINE } from '../../../runner/cluster/files/config.ts';
 import { configFacts } from '../../../runner/cluster/files/join.ts';
 import { caHash } from '../../../runner/cluster/identity.ts';
 import type { Fitness, HostFacts } from '../../../runner/cluster/model.ts';
-import { configFiles } from '../model/config.ts';
 import { roleInUnit, stampOf } from '../model/systemd.ts';
 import { clockOf, type Host, has, PATHS, type World } from '../model/world.ts';
 
@@ -15,17 +15,25 @@ function remembered<Key, Value>(known: Pick<Map<Key, Value>, 'get' | 'set'>, mak
 
 export const hashOf = remembered(new Map<string, string>(), caHash);
 
+const digestOf = remembered(new Map<string, string>(), (text) => hash('sha256', text));
+
 const setupOf = remembered(new WeakMap() as Map<Host['files'], object>, (files) => {
   const host = { files } as Host;
+  const texts = new Map(Object.entries(files));
+  const byHand = files[PATHS.unit]?.startsWith(MANAGED_LINE) === false;
+  const foreign = byHand ? { flags: {}, fromEnvironment: {}, environment: [], environmentFiles: new Map() } : undefined;
   return {
-    role: files[PATHS.unit]?.startsWith(MANAGED_LINE) ? roleInUnit(host) : undefined,
+    texts,
+    foreign,
+    hashes: new Map([...texts].map(([path, text]) => [path, digestOf(text)])),
+    role: roleInUnit(host),
     files: {
       unit: files[PATHS.unit],
       config: files[PATHS.config],
       join: files[PATHS.join],
       token: files[PATHS.token]?.trim(),
     },
-    ...configFacts(distributions.k3s, new Map(configFiles(host).map((path) => [path, files[path]]))),
+    ...configFacts(distributions.k3s, texts, foreign),
   };
 });
 
@@ -34,11 +42,9 @@ export const serviceState = ({ supervised, process }: Host) =>
 
 export function factsOf(world: World, host: Host, earlier?: HostFacts): HostFacts {
   const { data, binary, stamp } = host;
-  const { role, files, config, userDropIns, pointer } = setupOf(host.files) as HostFacts;
+  const { texts, foreign, hashes, role, files, config, userDropIns, pointer } = setupOf(host.files) as HostFacts;
   const ca = data.serverCa ?? data.agentCa;
-  const outdated =
-    binary && stamp ? stampOf(host).some((part, index) => part !== stamp.of[index]) : Boolean(binary || stamp);
-  const foreign = files.unit && !role && host.supervised ? ['k3s.service'] : [];
+  const outdated = !stamp || stampOf(host).some((part, index) => part !== stamp.of[index]);
   return {
     hostname: host.hostname,
     machine: has(host, 'odd architecture') ? 's390x' : 'x86_64',
@@ -48,7 +54,12 @@ export function factsOf(world: World, host: Host, earlier?: HostFacts): HostFact
     missingTools: has(host, 'old curl') ? ['curl with HTTP/2'] : [],
     unlinkedTools: host.linked ? [] : ['kubectl', 'crictl', 'ctr'],
     otherKinds: has(host, 'runs rke2') ? ['rke2'] : [],
-    foreignUnits: has(host, 'foreign unit') ? ['k3s-agent.service'] : foreign,
+    foreignUnits: has(host, 'foreign unit') ? ['k3s-agent.service'] : [],
+    unitName: 'k3s',
+    foreign,
+    texts,
+    hashes,
+    agentToken: undefined,
     role,
     files,
     config,
@@ -71,6 +82,7 @@ export function factsOf(world: World, host: Host, earlier?: HostFacts): HostFact
       },
       reset: data.resetFlag === true,
       sqlite: data.sqlite !== undefined,
+      external: false,
       tombstone: data.tombstone === true,
       admitted: data.kubeletCertificate === true,
       token: data.token,

@@ -20,6 +20,8 @@ export function kubectl({ world, host, read, write }: Link): Kubernetes {
     reason: isReady(world, node) ? '' : 'Kubelet stopped posting node status.',
     unschedulable: node.cordoned === true,
     cordonedByBaton: node.cordoned === true,
+    labels: node.labels,
+    taints: [],
     uninitialized: node.uninitialized === true,
   });
 
@@ -39,6 +41,14 @@ export function kubectl({ world, host, read, write }: Link): Kubernetes {
     setCordon: (name, cordoned) =>
       change(cordoned ? 'cordon' : 'uncordon', name, (node) => {
         node.cordoned = cordoned;
+      }),
+
+    relabel: (name, { labels }) =>
+      change('relabel', name, (node) => {
+        const untouched = node.labels.filter(
+          (label) => !labels.some((each) => label.startsWith(each.replace(/=.*|-$/, '='))),
+        );
+        node.labels = [...untouched, ...labels.filter((label) => !label.endsWith('-'))];
       }),
 
     async drain(name) {

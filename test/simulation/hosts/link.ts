@@ -5,8 +5,10 @@ export interface Write {
   host: Host;
   verb:
     | 'write'
+    | 'delete'
     | 'link'
     | 'install binary'
+    | 'swap binary'
     | 'enable'
     | 'disable'
     | 'start'
@@ -16,6 +18,7 @@ export interface Write {
     | 'move aside'
     | 'copy aside'
     | 'reset'
+    | 'restore'
     | 'end pods'
     | 'remove pod network'
     | 'erase data'
@@ -24,6 +27,7 @@ export interface Write {
     | 'remove member'
     | 'cordon'
     | 'uncordon'
+    | 'relabel'
     | 'drain'
     | 'delete node'
     | 'delete password'

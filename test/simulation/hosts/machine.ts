@@ -1,7 +1,7 @@
 import type { Machine, ServiceVerb } from '../../../runner/cluster/machine.ts';
 import { TaskError } from '../../../runner/source/errors.ts';
 import { addressInUrl, writeFile } from '../model/config.ts';
-import { hasQuorum, reset } from '../model/etcd.ts';
+import { hasQuorum, reset, restoreOwnSnapshot } from '../model/etcd.ts';
 import { connects, serverAt } from '../model/network.ts';
 import { start, stop } from '../model/systemd.ts';
 import { clockOf, has, PATHS } from '../model/world.ts';
@@ -14,6 +14,10 @@ const LOCK_GOES_STALE_AFTER = 30_000;
 
 function failure(message: string): never {
   throw new TaskError(message);
+}
+
+function notModelled(): never {
+  throw new Error('The model has no certificates, and no reboots by Baton.');
 }
 
 export function modelMachine(link: Link): Machine {
@@ -60,6 +64,7 @@ export function modelMachine(link: Link): Machine {
         const ca = (own ?? serverAt(world, host, addressInUrl(url)))?.data.serverCa;
         return ca ? hashOf(ca) : failure(`Could not reach ${url}: curl: (7) Failed to connect`);
       }),
+    versionOf: () => read(() => (has(host, 'odd architecture') ? undefined : host.staged)),
     kubeconfig: () =>
       read(() => {
         const authority = btoa(
@@ -94,6 +99,17 @@ export function modelMachine(link: Link): Machine {
         writeFile(host, path, text);
         if (path === PATHS.join) host.tampered = false;
       }),
+    removeFile: (path) =>
+      write({ verb: 'delete', subject: path }, () => {
+        host.files = Object.fromEntries(Object.entries(host.files).filter(([each]) => each !== path));
+      }),
+    moveFile: () =>
+      write({ verb: 'swap binary' }, () => void Object.assign(host, { binary: host.staged, staged: undefined })),
+    rotateCertificates: notModelled,
+    reboot: notModelled,
+    // Only as a recovery uses the two, on one host and one after the other.
+    exportDatastore: () => read(() => (hasQuorum(world, host) ? false : failure('Could not save a snapshot'))),
+    importDatastore: () => write({ verb: 'restore' }, () => restoreOwnSnapshot(world, host)),
     linkTools: () =>
       write({ verb: 'link' }, () => {
         host.linked = true;
@@ -127,7 +143,14 @@ export function modelMachine(link: Link): Machine {
     eraseInstallation: () =>
       write(
         { verb: 'erase installation' },
-        () => void Object.assign(host, { files: {}, binary: undefined, linked: false, stamp: undefined }),
+        () =>
+          void Object.assign(host, {
+            files: {},
+            binary: undefined,
+            staged: undefined,
+            linked: false,
+            stamp: undefined,
+          }),
       ),
   };
 }

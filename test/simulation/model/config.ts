@@ -8,7 +8,7 @@ function read(text: string): Config {
   return parsed.get(text) as Config;
 }
 
-export const configFiles = (host: Host) => Object.keys(host.files).filter((path) => path.endsWith('.yaml'));
+const configFiles = (host: Host) => Object.keys(host.files).filter((path) => path.endsWith('.yaml'));
 
 const merged = new WeakMap<object, Config>();
 

@@ -1,5 +1,5 @@
 import { peers } from './network.ts';
-import { BEAT, type Cluster, clockOf, type Host, log, type Member, type World } from './world.ts';
+import { BEAT, type Cluster, clockOf, type Host, log, type Member, unique, type World } from './world.ts';
 
 const STALLED_LEARNER = 300_000;
 
@@ -137,4 +137,10 @@ export function reset(world: World, host: Host): void {
   host.data.wal = { ...wal, cluster, member, members, index, writtenAt: clockOf(world, host) };
   host.data.resetFlag = true;
   host.served = cluster;
+}
+
+/** A reset from a snapshot that it has just taken of itself. Its old peers no longer take it for their cluster. */
+export function restoreOwnSnapshot(world: World, host: Host): void {
+  reset(world, host);
+  if (host.data.wal) host.data.wal.cluster.id = String(unique(world));
 }

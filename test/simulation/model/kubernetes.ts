@@ -33,7 +33,13 @@ function register(world: World, host: Host, process: Process, cluster: Cluster):
   }
   const member = host.data.wal?.member;
   cluster.nodes[name] = {
-    ...(cluster.nodes[name] ?? { name, heardAt: 0, leaseAt: 0, hasPods: false }),
+    ...(cluster.nodes[name] ?? {
+      name,
+      heardAt: 0,
+      leaseAt: 0,
+      hasPods: false,
+      labels: [config['node-label'] ?? []].flat().map(String),
+    }),
     host: host.name,
     address,
     annotated: member && { name: member.name, address: member.address },

@@ -28,6 +28,7 @@ export function openDatastore(world: World, host: Host, process: Process): strin
     return 'bootstrap data already found and encrypted with different token';
   if (data.wal && data.wal.member.address !== process.address)
     return 'this server is a not a member of the etcd cluster';
+  if (held?.datastore === 'sqlite' && process.config['cluster-init']) migrate(world, host, process, held);
   if (held) return adopt(host, process, held);
   if (target && token) return fetchBootstrap(world, host, process);
   if (target && process.config['cluster-init']) return 'level=fatal msg="token is required to join a cluster"';
@@ -48,7 +49,6 @@ function found(world: World, host: Host, process: Process, datastore: Cluster['d
     ca: host.data.serverCa ?? hex(world, 64),
     foundedAt: clockOf(world, host),
     password: tokenOf(host, process.config)?.password ?? `generated-${unique(world)}`,
-    critical: criticalSettings(process.config),
     members: [],
     index: 0,
     nodes: {},
@@ -61,6 +61,12 @@ function found(world: World, host: Host, process: Process, datastore: Cluster['d
   host.served = cluster;
   if (datastore === 'sqlite') host.data.sqlite = cluster;
   else startLog(world, host, process, cluster, addMember(world, cluster, process, false));
+}
+
+function migrate(world: World, host: Host, process: Process, cluster: Cluster): void {
+  Object.assign(cluster, { datastore: 'etcd', id: foundingId(process) });
+  host.data.sqlite = undefined;
+  startLog(world, host, process, cluster, addMember(world, cluster, process, false));
 }
 
 function addMember(world: World, cluster: Cluster, process: Process, learner: boolean): Member {
@@ -85,12 +91,13 @@ export function tokenRefusal(world: World, host: Host, process: Process, cluster
 }
 
 function fetchBootstrap(world: World, host: Host, process: Process): string | undefined {
-  const cluster = serverAt(world, host, joinAddress(process.config))?.process?.cluster;
-  if (!cluster) return 'level=fatal msg="starting kubernetes: preparing server: failed to get CA certs"';
+  const peer = serverAt(world, host, joinAddress(process.config))?.process;
+  const cluster = peer?.cluster;
+  if (!peer || !cluster) return 'level=fatal msg="starting kubernetes: preparing server: failed to get CA certs"';
   const refusal = tokenRefusal(world, host, process, cluster);
   if (refusal) return refusal;
   if (cluster.datastore === 'sqlite') return 'level=fatal msg="etcd disabled"';
-  if (cluster.critical !== criticalSettings(process.config))
+  if (criticalSettings(peer.config) !== criticalSettings(process.config))
     return 'critical configuration value mismatch between servers';
   if (host.data.serverCa && host.data.serverCa !== cluster.ca)
     return 'level=fatal msg="server-ca.crt newer than datastore"';

@@ -79,6 +79,8 @@ export interface Host {
   files: Record<string, string>;
   /** Its version. */
   binary?: string;
+  /** The version of the binary that waits beside it. */
+  staged?: string;
   linked?: boolean;
   enabled: boolean;
   /** systemd starts it again whenever it exits. */
@@ -104,6 +106,7 @@ export interface Node {
   /** By the kubelet's clock. */
   leaseAt: number;
   hasPods: boolean;
+  labels: string[];
   cordoned?: boolean;
   uninitialized?: boolean;
   deleting?: boolean;
@@ -113,7 +116,7 @@ export interface Node {
 
 export interface Cluster {
   datastore: 'etcd' | 'sqlite';
-  /** etcd's cluster ID. A reset keeps it. */
+  /** etcd's cluster ID. A reset keeps it, and a restore does not. */
   id: string;
   /** Stands for the user's data. A reset keeps it too. */
   canary: string;
@@ -121,8 +124,6 @@ export interface Cluster {
   /** By the founder's clock. Its certificates are valid from then. */
   foundedAt: number;
   password: string;
-  /** The settings that a joining server must share. */
-  critical: string;
   members: Member[];
   leader?: Member;
   index: number;
