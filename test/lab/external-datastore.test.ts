@@ -8,8 +8,9 @@ import {
   withoutRestartOf,
 } from './support/expectations.ts';
 import { startExternalEtcd } from './support/external-etcd.ts';
+import { POSTGRES_PASSWORD, startPostgres } from './support/postgres.ts';
 
-// The hosts live through this file, so the tests run in order.
+// The hosts live through this file, so the tests run in order. A real binary gets PostgreSQL, the stand-in an etcd.
 
 const SITE = 'playbooks/site.yml';
 const CANARY = '/api/v1/namespaces/kube-system/configmaps';
@@ -18,7 +19,8 @@ let cluster;
 
 beforeAll(async () => {
   cluster = await TestCluster.start({ a: { k3s_control_node: true }, b: { k3s_control_node: true }, store: {} });
-  cluster.vars.k3s_server = { 'datastore-endpoint': await startExternalEtcd(cluster.lab.hosts.store) };
+  const startStore = cluster.k3s.kind === 'real' ? startPostgres : startExternalEtcd;
+  cluster.vars.k3s_server = { 'datastore-endpoint': await startStore(cluster.lab.hosts.store) };
   delete cluster.hosts.store;
 });
 afterAll(() => cluster?.stop());
@@ -31,6 +33,7 @@ test('two servers share the datastore, and the first is handed off, removed and 
   cluster.vars.k3s_control_token = 'a-long-secret';
   const install = await rehearseAndRun(cluster, `${SITE} -vvv --diff`);
   expect(install.output).not.toContain(cluster.vars.k3s_server['datastore-endpoint']);
+  expect(install.output).not.toContain(POSTGRES_PASSWORD);
   const canary = await cluster.create(CANARY, { metadata: { name: 'canary' } });
 
   await withoutRestartOf(cluster, ['b'], async () => {
