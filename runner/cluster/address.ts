@@ -8,13 +8,17 @@ export function httpsUrl(address: string, port: number): string {
   return `https://${isIPv6(address) ? `[${address}]` : address}:${port}`;
 }
 
+/** One spelling for each name and address, which is also how `ip` and Kubernetes print them. */
+export const canonical = (address: string) =>
+  ipaddr.IPv6.isValid(address) ? ipaddr.IPv6.parse(address).toRFC5952String() : address.toLowerCase();
+
 /** The name or IP address in a URL; empty if it is no URL. */
 export function addressIn(url: string): string {
   return URL.canParse(url) ? new URL(url).hostname.replace(/^\[|\]$/g, '') : '';
 }
 
 export const hasAddress = ({ addresses }: HostFacts, wanted: string) =>
-  addresses.some(({ address }) => address === wanted);
+  addresses.some(({ address }) => address === canonical(wanted));
 
 /** `network` is the name of an interface, or a CIDR. */
 function isOn(network: string | undefined, { device, address }: HostFacts['addresses'][number]): boolean {
@@ -31,5 +35,6 @@ function isOn(network: string | undefined, { device, address }: HostFacts['addre
 export function nodeAddress(facts: HostFacts, config: JsonObject, network?: string, vip?: string): string | undefined {
   const chosen = network ?? textSetting(config, 'flannel-iface') ?? facts.routeDevice;
   const candidates = facts.addresses.filter((each) => isOn(chosen, each));
-  return nodeIpIn(config) ?? (candidates.find(({ address }) => address !== vip) ?? candidates[0])?.address;
+  const given = nodeIpIn(config);
+  return given ? canonical(given) : (candidates.find(({ address }) => address !== vip) ?? candidates[0])?.address;
 }

@@ -127,7 +127,8 @@ export interface Machine {
   importDatastore(facts: HostFacts, backup: Pick<Backup, 'files' | 'datastore' | 'zipped'>): Promise<void>;
   endPods(patience: Patience): Promise<void>;
   /** The pods' mounts, interfaces and firewall rules. */
-  removePodNetwork(): Promise<void>;
+  /** `vip` is an address that a killed kube-vip may have left on an interface. */
+  removePodNetwork(vip?: string): Promise<void>;
   /** The cluster's data and the node password. The unit, the binary, the config and the token file stay. */
   eraseData(facts: HostFacts, purge: boolean): Promise<void>;
   eraseInstallation(facts: HostFacts): Promise<void>;

@@ -65,6 +65,8 @@ export interface ClusterSettings {
   wantsEtcd: boolean;
   token: string | undefined;
   registrationAddress: string | undefined;
+  /** The servers announce the registration address themselves, by kube-vip. */
+  kubeVip?: boolean;
   handoff: string | undefined;
   confirmed: Confirmation | undefined;
   /** Config keys that the user vouches for, though Baton does not know them. */

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import type { JsonObject } from '../source/value.ts';
-import { addressIn, hasAddress, nodeAddress } from './address.ts';
+import { addressIn, canonical, hasAddress, nodeAddress } from './address.ts';
 import { nodeIpIn, textSetting, wantedConfig } from './files/config.ts';
 import { holdsDatastore, rivalsAmong } from './identity.ts';
 import type {
@@ -128,7 +128,9 @@ function identify(
 ) {
   const startsAs = (config: JsonObject, network?: string) => ({
     nodeName: (textSetting(config, 'node-name') ?? facts?.hostname ?? settings.name).toLowerCase(),
-    address: (facts ? nodeAddress(facts, config, network, given.vip) : nodeIpIn(config)) ?? settings.sshAddress,
+    address: canonical(
+      (facts ? nodeAddress(facts, config, network, given.vip) : nodeIpIn(config)) ?? settings.sshAddress,
+    ),
   });
   const wanted = { ...wantedConfig(settings, settings.role ?? given.role), ...facts?.userDropIns };
   const joinsAs = startsAs(wanted, settings.network);
@@ -166,10 +168,12 @@ export const nodeNameOf = (member: Pick<Member, 'name'>) => member.name.replace(
 /** Whether a name, an IP address or a URL is the host's own. */
 export function isAddressOf(host: HostView, addressOrUrl: string | undefined): boolean {
   if (addressOrUrl === undefined) return false;
-  const address = (addressOrUrl.includes('://') ? addressIn(addressOrUrl) : addressOrUrl).toLowerCase();
+  const address = canonical(addressOrUrl.includes('://') ? addressIn(addressOrUrl) : addressOrUrl);
   // Not every address on its interfaces: a VIP is among those while the host holds it.
   const qualified = isIP(address) === 0 && address.startsWith(`${host.nodeName}.`);
-  return qualified || [host.address, host.nodeName, host.name, host.settings.sshAddress].includes(address);
+  return (
+    qualified || [host.address, host.nodeName, host.name, host.settings.sshAddress].map(canonical).includes(address)
+  );
 }
 
 /** Whether the Node was registered from this machine. */

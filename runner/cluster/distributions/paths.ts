@@ -3,6 +3,7 @@ import type { Distribution } from './table.ts';
 export const ADOPTED_CONFIG = 'baton-adopted.yaml';
 export const ADOPTED_ENVIRONMENT = 'baton-adopted.env';
 export const SERVICE_ENVIRONMENT = 'baton-service.env';
+export const KUBE_VIP_MANIFEST = 'baton-kube-vip.yaml';
 export const REGISTRIES = 'registries.yaml';
 
 /** Where a host keeps everything but its data. An adopted unit keeps its name. */

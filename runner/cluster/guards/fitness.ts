@@ -51,7 +51,7 @@ export function guardCgroups(
     return {
       cause: `${host.name} has no ${missing.join(' or ')} cgroup.`,
       remedy:
-        'Add "cgroup_memory=1 cgroup_enable=memory cgroup_enable=cpuset" to its kernel command line, and reboot it.',
+        'Add "cgroup_memory=1 cgroup_enable=memory cgroup_enable=cpuset" to its kernel command line, as playbooks/prepare.yml does on a Raspberry Pi, and reboot it.',
     };
   }
   const version = coerce(isPinned(host.settings.release) ? host.settings.release : versionOf(view));
@@ -151,6 +151,7 @@ export function guardPaths(blocked: readonly Path[]): Refusal[] {
   }
   return [...sources].map(([target, names]) => ({
     cause: `${names.join(', ')} cannot reach ${target}.`,
-    remedy: 'Open the port between the nodes, or set k3s_node_network to a network on which it is open.',
+    remedy:
+      'Open the port between the nodes, as playbooks/prepare.yml does in ufw and firewalld. Or set k3s_node_network to a network on which it is open.',
   }));
 }

@@ -1,8 +1,8 @@
 import { wantedConfig } from '../files/config.ts';
 import { describeIdentity } from '../identity.ts';
-import type { ClusterView, HostView, Refusal } from '../model.ts';
+import type { ClusterSettings, ClusterView, HostView, Refusal } from '../model.ts';
 import type { Commands } from '../plan/request.ts';
-import { isRunning, isServer, namesOf } from '../view.ts';
+import { isAddressOf, isRunning, isServer, namesOf } from '../view.ts';
 import { endCommand } from './quorum.ts';
 
 /** A server that an interrupted run left about to found the cluster. It will, so no other host may. */
@@ -54,6 +54,16 @@ export function guardFounding(
   return {
     cause: `A new cluster${founder ? ` on ${founder.name}` : ''} would not be the first. These hosts know of an earlier one:${found}`,
     remedy: `Add that cluster's servers to the inventory. If it is gone for good, clear what is left of it:\n${endCommand(commands)}`,
+  };
+}
+
+/** kube-vip moves its address from server to server, and takes it off the others' interfaces. */
+export function guardVip(view: ClusterView, { kubeVip, registrationAddress }: ClusterSettings): Refusal | undefined {
+  const owner = kubeVip && view.hosts.find((host) => isAddressOf(host, registrationAddress));
+  if (!owner) return undefined;
+  return {
+    cause: `kube-vip would take ${registrationAddress} away from ${owner.name}, whose own address that is.`,
+    remedy: "Set k3s_registration_address to an unused IP address on the servers' network.",
   };
 }
 

@@ -1,8 +1,9 @@
 import { httpsUrl } from '../address.ts';
+import { KUBE_VIP_MANIFEST, setupPaths } from '../distributions/paths.ts';
 import { asList, nodeIpIn, portIn, wantedConfig } from '../files/config.ts';
 import { withoutJoinSettings } from '../files/foreign-unit.ts';
 import { strangersIn } from '../guards/quorum.ts';
-import type { ClusterView, HostView, Pointer } from '../model.ts';
+import type { ClusterSettings, ClusterView, HostView, Pointer } from '../model.ts';
 import { asJoined, isAddressOf, isServer } from '../view.ts';
 import { departing, type Intent, type Request } from './request.ts';
 import { type Succession, stayingServers } from './succession.ts';
@@ -59,6 +60,14 @@ function pointerOn({ facts }: HostView, view: ClusterView): Pointer {
   return balanced ? { ...pointer, fixed: true } : pointer;
 }
 
+/** Nothing answers at the address until a running cluster has got kube-vip, so its agents move in the run after. */
+function awaitsKubeVip(view: ClusterView, { kubeVip, distribution }: ClusterSettings): boolean {
+  const servers = view.hosts.filter((host) => isServer(host) && host.state === 'member' && host.facts?.data.ca);
+  const hasIt = ({ facts }: HostView) =>
+    facts?.texts.get(setupPaths(distribution).fileList)?.includes(KUBE_VIP_MANIFEST);
+  return kubeVip === true && servers.length > 0 && !servers.some(hasIt);
+}
+
 /**
  * Where each host is to find the cluster. While there are two servers or more, each names another, the primary too:
  * `server` beats `cluster-init`, so one that loses its data waits for its peer and founds nothing.
@@ -69,7 +78,7 @@ export function pointersOf(
   { primary, former, claim }: Succession,
   request: Request,
 ): Pointers {
-  const { registrationAddress } = request.settings;
+  const registrationAddress = awaitsKubeVip(view, request.settings) ? undefined : request.settings.registrationAddress;
   const gone = departing(intent);
   const staying = stayingServers(view, intent);
   // The primary first, and a former one last, since it is about to be taken out.

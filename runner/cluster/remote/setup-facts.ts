@@ -76,7 +76,11 @@ export function parseSetup(distribution: Distribution, sections: Map<string, str
 }
 
 function parseAddresses(addressLines = '', routes = '') {
-  const found = addressLines.matchAll(/^\d+: (\S+)\s+inet6? ([\da-f.:]+)/gm);
+  // Linux lists the newest IPv6 address first, which may be one that is gone by tomorrow.
+  const fleeting = ([line]: RegExpExecArray) => Number(/ (temporary|deprecated) /.test(line));
+  const found = [...addressLines.matchAll(/^\d+: (\S+)\s+inet6? ([\da-f.:]+).*/gm)].sort(
+    (a, b) => fleeting(a) - fleeting(b),
+  );
   return {
     addresses: Array.from(found, ([, device = '', address = '']) => ({ device, address })),
     routeDevice: / dev (\S+)/.exec(routes)?.[1],

@@ -1,3 +1,4 @@
+import { isIPv6 } from 'node:net';
 import { sh } from '../../connection/script.ts';
 import type { Shell } from '../../connection/shell.ts';
 import { TaskError } from '../../source/errors.ts';
@@ -44,6 +45,15 @@ export async function unmountPods(shell: Shell, distribution: Distribution): Pro
   throw new TaskError(`Could not unmount ${left.join(', ')}, so nothing was deleted: ${stderr.toString().trim()}`, {
     remedy: 'Unmount them, or reboot the host, and run this again.',
   });
+}
+
+/** The host would otherwise go on answering ARP for it, beside the server that takes it over. */
+export async function releaseVip(shell: Shell, vip: string): Promise<void> {
+  const alone = `${vip}/${isIPv6(vip) ? 128 : 32}`;
+  const script = sh`for device in $(ip -o address show | grep -F ${` ${alone} `} | cut -d ' ' -f 2); do
+      ip address del ${alone} dev "$device" || exit
+    done`;
+  await mustRun(shell, `release ${vip}`, { script, timeoutSeconds: 60 });
 }
 
 export async function removePodNetwork(shell: Shell): Promise<void> {

@@ -29,6 +29,9 @@ export interface Variables {
   k3s_node_network?: string;
   k3s_control_token?: string;
   k3s_registration_address?: string;
+  k3s_kube_vip?: boolean;
+  k3s_kube_vip_interface?: string;
+  k3s_kube_vip_image?: string;
 
   k3s_distribution?: DistributionName;
   k3s_release_version: string | false;

@@ -18,7 +18,6 @@ const VARIABLES: Record<string, { harmless?: string; remedy: string }> = {
   pyratlabs_issue_controller_dump: { remedy: 'Use baton status --json.' },
   extra_install_envs: { remedy: 'Baton runs no installer. Use k3s_server, k3s_agent or k3s_service_env_vars.' },
   user_kubectl: { remedy: "Baton puts no credentials in a user's home on the hosts. Use the fetched kubeconfig." },
-  manage_firewall: { remedy: 'Baton changes no firewall. Preflight names each port that is closed.' },
   server_group: { harmless: 'server', remedy: 'Set k3s_control_node: true for that group.' },
   agent_group: { harmless: 'agent', remedy: 'Hosts that are not servers are agents. Take the variable out.' },
   systemd_dir: { harmless: '/etc/systemd/system', remedy: FIXED_PATH },

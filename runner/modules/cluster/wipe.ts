@@ -47,7 +47,7 @@ export const k3sWipe: ActingModule<object, State, WipeStep> = {
         await machine.systemctl('stop');
         return machine.endPods(run.patience(task));
       case 'network':
-        return machine.removePodNetwork();
+        return machine.removePodNetwork(run.settings.kubeVip ? run.settings.registrationAddress : undefined);
       case 'data':
         return machine.eraseData(facts, purge);
       case 'installation':

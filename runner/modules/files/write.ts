@@ -85,7 +85,7 @@ export function replaceStep(summary: string, state: PathState, fill: Script, opt
       : sh`mv -f -- ${DRAFT} ${path} || exit`,
     sh`trap - EXIT`,
     // The draft was labelled after its folder, not after the name that it has now.
-    sh`[ ! -e /sys/fs/selinux/enforce ] || restorecon -- ${path} 2>/dev/null || :`,
+    relabel(path),
   ]);
   return { summary, script };
 }
@@ -115,4 +115,9 @@ export function newBackupSuffix(): string {
 /** The registered `backup_file`, if a file that is being replaced is kept. */
 export function backupField(state: PathState, { follow, backupSuffix }: WriteOptions): JsonObject {
   return state.inode && backupSuffix ? { backup_file: (follow ? behindLink(state) : state).path + backupSuffix } : {};
+}
+
+/** A renamed file keeps the SELinux label of its old name. */
+export function relabel(path: string) {
+  return sh`[ ! -e /sys/fs/selinux/enforce ] || restorecon -- ${path} 2>/dev/null || :`;
 }

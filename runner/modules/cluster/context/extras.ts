@@ -20,7 +20,11 @@ const IMAGE_ARCHIVE = /\.(tar|tgz|tar\.(gz|zst|bz2|lz4))$/;
 export class ControllerFiles {
   private readonly contents = new Map<string, Promise<Content>>();
 
-  constructor(private readonly task: TaskContext) {}
+  /** `generated` are the manifests that Baton itself makes for every server. */
+  constructor(
+    private readonly task: TaskContext,
+    private readonly generated: ExtraFile[],
+  ) {}
 
   find(folder: 'files' | 'templates', name: string, variable: string, scope: Scope): string {
     try {
@@ -90,6 +94,7 @@ export class ControllerFiles {
     const downloaded = (place: ExtraFile['place'], items: Download[] = []) =>
       items.map(({ url, filename }): ExtraFile => ({ place, name: filename, restarts: false, content: { url } }));
     const forServers = () => [
+      ...this.generated,
       ...rendered('server drop-ins', 'k3s_server_config_yaml_d_files'),
       ...rendered('manifests', 'k3s_server_manifests_templates'),
       ...rendered('pod manifests', 'k3s_server_pod_manifests_templates'),

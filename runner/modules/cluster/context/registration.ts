@@ -1,5 +1,5 @@
 import { orNothing } from '../../../cluster/errors.ts';
-import { guardRegistrationAnswers, guardUnclaimed } from '../../../cluster/guards/founding.ts';
+import { guardRegistrationAnswers, guardUnclaimed, guardVip } from '../../../cluster/guards/founding.ts';
 import type { Reach } from '../../../cluster/machine.ts';
 import type { ClusterSettings, HostView, Refusal } from '../../../cluster/model.ts';
 import { registrationUrl } from '../../../cluster/plan/pointers.ts';
@@ -9,9 +9,12 @@ import { isAddressOf } from '../../../cluster/view.ts';
 /** Nothing may answer at the registration address of a new cluster, and only this one at that of a running one. */
 export async function checkRegistration(
   { found: [founder], start, joinServers, pointers, view }: Plan,
-  { registrationAddress }: ClusterSettings,
+  settings: ClusterSettings,
   reach: Reach,
 ): Promise<Refusal | undefined> {
+  const { registrationAddress } = settings;
+  const taken = guardVip(view, settings);
+  if (taken) return taken;
   const offered = (host: HostView, url: string) => orNothing(reach(host.name).caAt(url));
   if (founder) {
     const url = registrationAddress && registrationUrl(registrationAddress, founder);

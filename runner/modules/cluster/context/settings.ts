@@ -1,6 +1,8 @@
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
+import { canonical } from '../../../cluster/address.ts';
 import { type Distribution, distributions } from '../../../cluster/distributions/table.ts';
-import type { ClusterSettings, HostSettings, Role } from '../../../cluster/model.ts';
+import { portIn } from '../../../cluster/files/config.ts';
+import type { ClusterSettings, ExtraFile, HostSettings, Role } from '../../../cluster/model.ts';
 import { isPinned } from '../../../cluster/release.ts';
 import { originOf, originOfKey } from '../../../cluster/variables/origin.ts';
 import { readVariables, type Variables } from '../../../cluster/variables/read.ts';
@@ -11,6 +13,7 @@ import type { Scope } from '../../../template/scope.ts';
 import type { TaskContext } from '../../module.ts';
 import { ControllerFiles, unitLinesOf } from './extras.ts';
 import { type ClusterGroup, textVariable } from './group.ts';
+import { kubeVipManifest } from './kube-vip.ts';
 
 interface Entry {
   name: string;
@@ -42,7 +45,10 @@ export async function readSettings(
   }
   const dead = new Set(entries.flatMap(({ variables }) => variables.k3s_dead ?? []));
   const chosen = new Set([...task.play.activeHosts, ...task.play.unreachableHosts]);
-  const files = new ControllerFiles(task);
+  const registration = agreed(entries, 'k3s_registration_address');
+  const registrationAddress = registration && canonical(registration);
+  const kubeVip = kubeVipOf(entries, registrationAddress, task);
+  const files = new ControllerFiles(task, kubeVip);
   const hosts = entries.map(async (entry): Promise<HostSettings> => {
     const { name, scope, variables } = entry;
     const inLimit = chosen.has(name);
@@ -78,7 +84,8 @@ export async function readSettings(
     hosts: await Promise.all(hosts),
     wantsEtcd: entries.some(({ variables }) => variables.k3s_etcd_datastore),
     token: agreed(entries, 'k3s_control_token')?.trim() || undefined,
-    registrationAddress: agreed(entries, 'k3s_registration_address')?.toLowerCase(),
+    registrationAddress,
+    kubeVip: kubeVip.length > 0,
     handoff,
     confirmed: agreed(entries, 'k3s_confirm'),
     extraKeys: entries.flatMap(({ variables }) => variables.k3s_extra_keys ?? []),
@@ -99,6 +106,15 @@ function agreed<Name extends keyof Variables>(entries: readonly Entry[], name: N
     position: originOf(name, other.scope),
     remedy: "Set it once, for the cluster's group.",
   });
+}
+
+function kubeVipOf(entries: readonly Entry[], address: string | undefined, task: TaskContext): ExtraFile[] {
+  const asking = entries.find(({ variables }) => variables.k3s_kube_vip);
+  if (!asking || !agreed(entries, 'k3s_kube_vip')) return [];
+  const server = entries.find((entry) => roleOf(entry, task) === 'server') ?? asking;
+  const [device, image] = [agreed(entries, 'k3s_kube_vip_interface'), agreed(entries, 'k3s_kube_vip_image')];
+  const port = portIn(server.variables.k3s_server);
+  return [kubeVipManifest({ address, port, device, image }, originOf('k3s_kube_vip', asking.scope))];
 }
 
 function checkHostName(variable: string, name: string, { scope }: Entry, group: ClusterGroup): void {

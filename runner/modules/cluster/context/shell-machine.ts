@@ -11,11 +11,17 @@ import { reboot } from '../../../cluster/remote/reboot.ts';
 import { mustRun } from '../../../cluster/remote/run.ts';
 import { lockHolder, takeLock } from '../../../cluster/remote/run-lock.ts';
 import { readLog, readService, rotateCertificates, systemctl } from '../../../cluster/remote/service.ts';
-import { endPods, readMountPoints, removePodNetwork, unmountPods } from '../../../cluster/remote/teardown.ts';
+import {
+  endPods,
+  readMountPoints,
+  releaseVip,
+  removePodNetwork,
+  unmountPods,
+} from '../../../cluster/remote/teardown.ts';
 import { exportDatastore, importDatastore } from '../../../cluster/remote/transfer.ts';
 import { type Script, sh } from '../../../connection/script.ts';
 import { textContent } from '../../files/content.ts';
-import { probeFile, writeSteps } from '../../files/write.ts';
+import { probeFile, relabel, writeSteps } from '../../files/write.ts';
 import type { PlayContext } from '../../module.ts';
 
 /** A host by its root shell, whatever `become` says. No command outlasts `timeoutSeconds` by much. */
@@ -68,7 +74,7 @@ export function shellMachine(
       );
     },
     removeFile: (path) => run(`delete ${path}`, sh`rm -f ${path}`),
-    moveFile: (from, to) => run(`replace ${to}`, sh`sync ${from} && mv -f ${from} ${to}`),
+    moveFile: (from, to) => run(`replace ${to}`, sh`sync ${from} && mv -f ${from} ${to} && { ${relabel(to)}; }`),
     linkTools: (folder, names) =>
       run(
         'make the links',
@@ -83,9 +89,10 @@ export function shellMachine(
     exportDatastore: (facts, to) => exportDatastore(shell, distribution, facts, to, deadline),
     importDatastore: (facts, backup) => importDatastore(shell, distribution, facts, backup, timeoutSeconds),
     endPods: (patience) => endPods(shell, distribution, unit, patience),
-    async removePodNetwork() {
+    async removePodNetwork(vip) {
       await unmountPods(shell, distribution);
       await removePodNetwork(shell);
+      if (vip) await releaseVip(shell, vip);
     },
     eraseData: async (facts, purge) =>
       run('delete the data', eraseData(distribution, facts, await readMountPoints(shell), purge)),
