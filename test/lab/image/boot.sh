@@ -1,9 +1,12 @@
 #!/bin/sh
-# A host's first process: does what firmware, DHCP and cloud-init would, then becomes systemd.
+# A host's first process: does what firmware, DHCP and cloud-init would, then becomes init.
 # It runs in a cgroup namespace of its own. /.lab/seed holds the host's keys and password.
 set -eu
-address=$1 gateway=$2
+address=$1 gateway=$2 init=$3
 seed=/.lab/seed
+path=$PATH
+# Where openrc.sh keeps the tools that this script needs.
+PATH=/.lab/bin:$PATH
 
 # The engine mounts these files, and a mount point cannot be replaced as a real host's file can.
 umount /etc/hosts /etc/hostname /etc/resolv.conf 2>/dev/null || true
@@ -18,6 +21,7 @@ if [ ! -e /.lab/booted ]; then
     install -m 0600 -o "$user" -g "$user" "$seed/authorized_keys" "$home/.ssh/"
   done
   chpasswd <"$seed/passwords"
+  [ "$init" = systemd ] || { sh /.lab/openrc.sh; hash -r; }
   touch /.lab/booted
 fi
 
@@ -54,6 +58,10 @@ else
   set -- SYSTEMD_CGROUP_ENABLE_LEGACY_FORCE=1 systemd.unified_cgroup_hierarchy=0 systemd.legacy_systemd_cgroup_controller=1
 fi
 cd /
+if [ "$init" = openrc ]; then
+  mount -t tmpfs -o mode=755 tmpfs /run
+  set --
+fi
 mount --make-rshared /
 
-exec env container=other /sbin/init "$@"
+exec env PATH="$path" container=other /sbin/init "$@"

@@ -52,5 +52,12 @@ cat >config.json <<JSON
 JSON
 echo '[{ "Config": "config.json", "RepoTags": ["lab.test/busybox:1"], "Layers": ["layer.tar"] }]' >manifest.json
 tar -cf "$tools/images/busybox.tar" manifest.json config.json layer.tar
+
+# What openrc.sh lays over a host that is to boot OpenRC.
+mkdir openrc
+cd openrc
+APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get -qq -o APT::Sandbox::User=root download busybox openrc libeinfo1 librc1t64
+for package in *.deb; do dpkg-deb --extract "$package" "$root/opt/openrc"; done
+cp "$root/usr/bin/unshare" "$tools/bin/"
 cd /
 rm -rf "$work"

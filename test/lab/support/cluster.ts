@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parse, stringify } from 'yaml';
 import { splitWords } from '../../../runner/connection/words.ts';
 import { baton } from './baton.ts';
+import type { Init } from './host.ts';
 import { type Lab, startHosts } from './hosts.ts';
 import { type K3sUnderTest, k3sUnderTest } from './k3s.ts';
 import { labSetting, PROJECT } from './paths.ts';
@@ -58,8 +59,12 @@ export class TestCluster {
     vars: object = { ansible_user: 'ops' },
     moreReleases = {},
     binary?: string,
+    init?: Init,
   ) {
-    const [lab, k3s] = await Promise.all([startHosts(Object.keys(hosts), { kubernetes: true }), k3sUnderTest(binary)]);
+    const [lab, k3s] = await Promise.all([
+      startHosts(Object.keys(hosts), { kubernetes: true, init }),
+      k3sUnderTest(binary),
+    ]);
     const releases = await startReleaseServer(lab, {
       program: k3s.distribution,
       releases: { ...moreReleases, [k3s.version]: k3s.binary, 'v1.0.0+k3s1': k3s.binary },

@@ -7,9 +7,25 @@ import type { Network } from './network.ts';
 import { IMAGE_SOURCES, labSetting } from './paths.ts';
 import { outputOf, type Result, run } from './run.ts';
 
-/** `seed` is the folder of keys and passwords that the host takes at its first boot. */
-export type HostSpec = { name: string; address: string; network: Network; seed: string; kubernetes: boolean };
+export type Init = keyof typeof INITS;
 
+/** `seed` is the folder of keys and passwords that the host takes at its first boot. */
+export type HostSpec = {
+  name: string;
+  address: string;
+  network: Network;
+  seed: string;
+  kubernetes: boolean;
+  init: Init;
+};
+
+const INITS = {
+  systemd: {
+    powerButton: 'SIGRTMIN+3',
+    booted: 'test ! -e /run/nologin && systemctl is-active --quiet systemd-user-sessions',
+  },
+  openrc: { powerButton: 'SIGUSR2', booted: 'test -e /run/openrc/started/sshd' },
+};
 const KUBERNETES_PROGRAMS = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubelet'];
 const ROOT_ENVIRONMENT = ['PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin', 'HOME=/root'];
 const BOOT_SECONDS = 120;
@@ -17,9 +33,13 @@ const SHUTDOWN_SECONDS = 10;
 const DROP_RULES = ['PREROUTING -i eth0', 'OUTPUT -o eth0'];
 
 class HostContainer extends GenericContainer {
-  constructor({ name, address, network, seed, kubernetes }: HostSpec) {
+  constructor({ name, address, network, seed, kubernetes, init }: HostSpec) {
     super(labSetting('IMAGE'));
-    const mounts = { '/.lab/boot.sh': join(IMAGE_SOURCES, 'boot.sh'), '/.lab/seed': seed };
+    const mounts = {
+      '/.lab/boot.sh': join(IMAGE_SOURCES, 'boot.sh'),
+      '/.lab/openrc.sh': join(IMAGE_SOURCES, 'openrc.sh'),
+      '/.lab/seed': seed,
+    };
     if (kubernetes) {
       mounts['/opt/stand-in/bin/node'] = process.execPath;
       mounts['/opt/stand-in/bin/kubectl'] = join(labSetting('KUBERNETES'), 'kubectl');
@@ -34,12 +54,11 @@ class HostContainer extends GenericContainer {
       .withPrivilegedMode()
       .withNetworkMode(network.name)
       .withBindMounts(Object.entries(mounts).map(([target, source]) => ({ source, target, mode: 'ro' })))
-      .withCommand(['unshare', '--cgroup', 'sh', '/.lab/boot.sh', address, network.gateway]);
+      .withCommand(['/opt/stand-in/bin/unshare', '--cgroup', 'sh', '/.lab/boot.sh', address, network.gateway, init]);
     this.createOpts.NetworkingConfig = {
       EndpointsConfig: { [network.name]: { IPAMConfig: { IPv4Address: address } } },
     };
-    // What systemd takes as the power button.
-    this.createOpts.StopSignal = 'SIGRTMIN+3';
+    this.createOpts.StopSignal = INITS[init].powerButton;
   }
 }
 
@@ -120,8 +139,7 @@ export class LabHost {
 
   /** Waits for logins to be accepted, not for every unit: a server without quorum never finishes starting. */
   async #awaitBoot() {
-    const check =
-      'test -e /run/sshd.pid && test ! -e /run/nologin && systemctl is-active --quiet systemd-user-sessions';
+    const check = `test -e /run/sshd.pid && ${INITS[this.#spec.init].booted}`;
     const deadline = Date.now() + BOOT_SECONDS * 1000;
     try {
       while ((await this.exec(check)).status !== 0) {

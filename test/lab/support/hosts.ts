@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { appendFile, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { LabHost } from './host.ts';
+import { type Init, LabHost } from './host.ts';
 import { createNetwork } from './network.ts';
 import { labSetting } from './paths.ts';
 import { outputOf, run } from './run.ts';
@@ -31,8 +31,14 @@ async function makeKey(file: string): Promise<string> {
   return (await readFile(`${file}.pub`, 'utf8')).trim();
 }
 
-/** Boots one Debian host for each name, on a network of their own. With `kubernetes` they can run pods. */
-export async function startHosts(names: string[], { kubernetes = false } = {}): Promise<Lab> {
+/** With `kubernetes` hosts can run pods. With OpenRC as `init`, their shell and tools are BusyBox's. */
+export type HostOptions = { kubernetes?: boolean; init?: Init };
+
+/** Boots one Debian host for each name, on a network of their own. */
+export async function startHosts(
+  names: string[],
+  { kubernetes = false, init = 'systemd' }: HostOptions = {},
+): Promise<Lab> {
   // Outside the lab, say so before testcontainers goes looking for an engine.
   labSetting('IMAGE');
   const network = await createNetwork();
@@ -69,7 +75,7 @@ export async function startHosts(names: string[], { kubernetes = false } = {}): 
     await writeFile(join(seed, 'authorized_keys'), `${loginKey}\n`);
     await writeFile(join(seed, 'passwords'), `guarded:${lab.sudoPassword}\n`);
     await appendFile(lab.knownHostsFile, `${address},${name} ${await makeKey(join(seed, 'ssh_host_ed25519_key'))}\n`);
-    lab.hosts[name] = new LabHost({ name, address, network, seed, kubernetes });
+    lab.hosts[name] = new LabHost({ name, address, network, seed, kubernetes, init });
   }
 
   const boots = await Promise.allSettled(Object.values(lab.hosts).map((host) => host.reimage()));
