@@ -3,6 +3,8 @@ import type { Distribution } from './distributions/table.ts';
 
 export type Role = 'server' | 'agent';
 
+export type InitName = 'systemd' | 'openrc';
+
 export type WantedState = 'installed' | 'started' | 'stopped' | 'restarted' | 'downloaded' | 'validated';
 
 export type Confirmation = 'destroy' | 'migrate';
@@ -155,6 +157,8 @@ export interface HostFacts {
   unlinkedTools: string[];
   /** Other kinds of Kubernetes on the host. */
   otherKinds: string[];
+  /** systemd, unless this says otherwise. */
+  init?: InitName;
   /** The name of the unit that runs it, or that is going to. */
   unitName: string;
   /** Set while that unit is still another installer's. */

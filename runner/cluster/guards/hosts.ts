@@ -39,7 +39,10 @@ function guardInstaller(host: HostView, { operation, settings }: Request): Refus
   if (facts.foreignUnits.length > 0) {
     return {
       cause: `${name} has a unit that Baton cannot adopt: ${facts.foreignUnits.join(', ')}.`,
-      remedy: `Disable and stop it if it is a second one. Otherwise give it a plain "${program} server" or "${program} agent" command, with the usual config file.`,
+      remedy:
+        facts.init === 'openrc'
+          ? "Baton adopts no other installer's OpenRC service. Remove it if it is a leftover; otherwise go on managing this cluster as before."
+          : `Disable and stop it if it is a second one. Otherwise give it a plain "${program} server" or "${program} agent" command, with the usual config file.`,
     };
   }
   const unsupported = UNSUPPORTED_KEYS.filter((key) => textSetting(facts.config, key) === 'true');

@@ -3,6 +3,7 @@ import { dataPaths, setupPaths, stagedPath, TOOL_LINKS } from '../distributions/
 import type { Distribution } from '../distributions/table.ts';
 import { textSetting } from '../files/config.ts';
 import type { HostFacts } from '../model.ts';
+import { serviceOf } from './init/table.ts';
 import { KUBELET_DIR } from './leftovers.ts';
 
 const POD_FOLDERS = ['/run/flannel', '/var/lib/cni', '/var/log/containers', '/var/log/pods'];
@@ -70,7 +71,8 @@ export function eraseData(
 }
 
 /** Only what Baton or another installer put there. The unit goes last: while it is there, the next run knows to finish. */
-export function eraseInstallation(distribution: Distribution, { binary, unitName, texts }: HostFacts): Script {
+export function eraseInstallation(distribution: Distribution, facts: HostFacts): Script {
+  const { binary, unitName, texts } = facts;
   const { unit, config, dropIns, join, token, agentToken, fileList, stamp } = setupPaths(distribution, unitName);
   const { program, nodePassword, configDir } = distribution;
   // Image archives are kept with the user's data.
@@ -85,6 +87,5 @@ export function eraseInstallation(distribution: Distribution, { binary, unitName
     }
     rm -f ${[binary.path, stagedPath(binary.path), config, join, token, agentToken, ...extras, fileList, stamp, `${unit}.env`]} || exit
     rmdir ${dropIns} "$(dirname ${nodePassword})" ${configDir} 2>/dev/null
-    systemctl reset-failed ${unitName} 2>/dev/null
-    rm -f ${unit} && systemctl daemon-reload`;
+    ${serviceOf(distribution, facts).remove}`;
 }

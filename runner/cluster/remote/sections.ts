@@ -17,6 +17,17 @@ export const fileSection = (name: string | Script, path: string | Script) =>
 /** An empty section that is there only if the path is. */
 export const existsSection = (name: string, path: string) => sh`if [ -e ${path} ]; then ${heading(name)}; fi`;
 
+/** A section named "file PATH" for each of these files that is there. */
+export const textSections = (paths: Script | readonly string[]) => sh`for file in ${paths}; do
+    ${fileSection(sh`"file $file"`, sh`"$file"`)}
+  done`;
+
+/** For `modifiedAt`. BusyBox's `date` prints no fraction of a second. */
+export const modifiedSection = (name: string, path: string) => section(name, sh`stat -c '%Y %y' ${path}`);
+
+/** In seconds; 0 if there is no such file. */
+export const modifiedAt = (text = '') => (Number.parseInt(text, 10) || 0) + Number(/\.\d+/.exec(text)?.[0] ?? 0);
+
 /** Reads many things in one request. */
 export async function readSections(shell: Shell, scripts: readonly Script[]): Promise<Map<string, string>> {
   const reply = await shell.run({ script: lines([...scripts, sh`exit 0`]), timeoutSeconds: READ_SECONDS });

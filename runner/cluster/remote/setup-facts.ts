@@ -7,15 +7,16 @@ import {
   setupPaths,
 } from '../distributions/paths.ts';
 import { type Distribution, footprints } from '../distributions/table.ts';
-import { MANAGED_LINE } from '../files/config.ts';
-import { readUnit } from '../files/foreign-unit.ts';
 import { configFacts } from '../files/join.ts';
+import type { InitName } from '../model.ts';
 import { isRunning } from '../view.ts';
-import { existsSection, fileSection, propertiesOf, section, wordsOf } from './sections.ts';
+import type { FoundUnit } from './init/init.ts';
+import { initOf, serviceOf } from './init/table.ts';
+import { existsSection, heading, section, textSections, wordsOf } from './sections.ts';
 
 /* The first look at a host: the machine, its units and its config. That says where binary and data are. */
 
-const TOOLS = ['systemctl', 'curl', 'ip', 'sha256sum', 'flock'];
+const TOOLS = ['curl', 'ip', 'sha256sum', 'flock'];
 
 /** The unit names that other installers use. */
 const unitNames = ({ program }: Distribution) => [program, `${program}-agent`, `${program}-node`];
@@ -30,18 +31,18 @@ export function setupScripts(distribution: Distribution): Script[] {
   return [
     section('uname', sh`uname -n -m`),
     section('addresses', sh`ip -o address show scope global`),
-    section('routes', sh`ip -o route show default; ip -o -6 route show default`),
+    // Asked for the default route, BusyBox lists them all.
+    section('routes', sh`{ ip -o route show default; ip -o -6 route show default; } | grep ^default`),
     section('missing', sh`for tool in ${TOOLS}; do command -v "$tool" >/dev/null || echo "$tool"; done`),
     section('curl', sh`curl -q --version`),
     ...Object.entries(footprints).map(([kind, path]) => existsSection(`kind ${kind}`, path)),
-    section(
-      'units',
-      sh`systemctl show -p Id,LoadState,ActiveState,UnitFileState,FragmentPath,DropInPaths,EnvironmentFiles ${units}`,
-    ),
-    sh`for file in ${small} ${paths.dropIns}/*.yaml ${paths.dropIns}/*.yml \
-      $(systemctl show --value -p FragmentPath,DropInPaths,EnvironmentFiles ${units}); do
-      ${fileSection(sh`"file $file"`, sh`"$file"`)}
-    done`,
+    sh`if [ -e /run/openrc/softlevel ] && [ ! -d /run/systemd/system ]; then
+      ${heading('openrc')}
+      ${initOf({ init: 'openrc' }).survey(units)}
+    else
+      ${initOf({ init: 'systemd' }).survey(units)}
+    fi`,
+    textSections(sh`${small} ${paths.dropIns}/*.yaml ${paths.dropIns}/*.yml`),
     section('now', sh`date +%s`),
   ];
 }
@@ -52,14 +53,15 @@ export function parseSetup(distribution: Distribution, sections: Map<string, str
   const texts = new Map(
     [...sections].flatMap(([key, text]) => (key.startsWith('file ') ? [[key.slice('file '.length), text]] : [])),
   );
-  const units = parseUnits(distribution, sections.get('units') ?? '', texts);
+  const init: InitName = sections.has('openrc') ? 'openrc' : 'systemd';
+  const units = { init, ...chooseUnit(distribution, initOf({ init }).unitsIn(distribution, sections, texts)) };
   const files = {
-    unit: texts.get(setupPaths(distribution, units.unitName).unit),
+    unit: texts.get(serviceOf(distribution, units).file),
     config: texts.get(paths.config),
     join: texts.get(paths.join),
     token: texts.get(paths.token)?.trim(),
   };
-  const missingTools = wordsOf(sections.get('missing'));
+  const missingTools = ['missing init', 'missing'].flatMap((name) => wordsOf(sections.get(name)));
   if (!missingTools.includes('curl') && !sections.get('curl')?.includes('HTTP2')) missingTools.push('curl with HTTP/2');
   return {
     hostname,
@@ -88,45 +90,14 @@ function parseAddresses(addressLines = '', routes = '') {
 }
 
 /** The role comes from the command, never from the unit's name. */
-function parseUnits(distribution: Distribution, shown: string, texts: ReadonlyMap<string, string>) {
-  const loaded = shown
-    .split('\n\n')
-    .map((block) => {
-      const {
-        Id = '',
-        LoadState,
-        ActiveState: state = 'inactive',
-        UnitFileState,
-        FragmentPath = '',
-        DropInPaths,
-      } = propertiesOf(block);
-      const text = texts.get(FragmentPath) ?? '';
-      const environment = Array.from(block.matchAll(/^EnvironmentFiles=(\S+)/gm), ([, path = '']) => path);
-      const environmentFiles = new Map(
-        environment.flatMap((path) => (texts.has(path) ? [[path, texts.get(path) ?? '']] : [])),
-      );
-      const dropIns = wordsOf(DropInPaths).map((path) => texts.get(path) ?? '');
-      const name = Id.replace(/\.service$/, '');
-      const inPlace = FragmentPath === setupPaths(distribution, name).unit;
-      const read = inPlace ? readUnit(distribution, { unit: text, dropIns, environmentFiles }) : undefined;
-      return {
-        name,
-        loaded: LoadState === 'loaded',
-        state,
-        enabled: UnitFileState === 'enabled',
-        managed: text.startsWith(MANAGED_LINE),
-        read,
-      };
-    })
-    .filter((unit) => unit.loaded);
-  const weight = (unit: (typeof loaded)[number]) =>
-    4 * Number(unit.managed) + 2 * Number(isRunning(unit)) + Number(unit.enabled);
-  const [main] = loaded.toSorted((a, b) => weight(b) - weight(a));
-  const isStray = (unit: (typeof loaded)[number]) => (unit === main ? !unit.read : unit.enabled || isRunning(unit));
+function chooseUnit(distribution: Distribution, units: readonly FoundUnit[]) {
+  const weight = (unit: FoundUnit) => 4 * Number(unit.managed) + 2 * Number(isRunning(unit)) + Number(unit.enabled);
+  const [main] = units.toSorted((a, b) => weight(b) - weight(a));
+  const isStray = (unit: FoundUnit) => (unit === main ? !unit.read : unit.enabled || isRunning(unit));
   return {
     unitName: main?.name ?? distribution.program,
     foreign: main?.managed ? undefined : main?.read?.foreign,
-    foreignUnits: loaded.filter(isStray).map(({ name }) => `${name}.service`),
+    foreignUnits: units.filter(isStray).map(({ label }) => label),
     role: main?.read?.role,
     binaryInUnit: main?.read?.binary,
     unitState: { state: main?.state ?? 'inactive', enabled: main?.enabled ?? false },

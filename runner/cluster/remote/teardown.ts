@@ -4,6 +4,7 @@ import type { Shell } from '../../connection/shell.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { Distribution } from '../distributions/table.ts';
 import { type Patience, waitFor } from '../wait.ts';
+import type { Service } from './init/init.ts';
 import { mountPointsIn, podMountsAmong, podProcessesIn } from './leftovers.ts';
 import { mustRun } from './run.ts';
 import { readSections, section, wordsOf } from './sections.ts';
@@ -13,14 +14,20 @@ import { readSections, section, wordsOf } from './sections.ts';
 const UNMOUNT_SECONDS = 20;
 const INTERFACES = ['cni0', 'flannel.1', 'flannel-v6.1', 'flannel-wg', 'flannel-wg-v6', 'kube-ipvs0'];
 
-export function endPods(shell: Shell, { runDir }: Distribution, unit: string, patience: Patience): Promise<void> {
+export function endPods(
+  shell: Shell,
+  { runDir }: Distribution,
+  { cgroup }: Service,
+  patience: Patience,
+): Promise<void> {
   return waitFor('the pods to end', patience, async () => {
     const sections = await readSections(shell, [
       section('parents', sh`grep -sH '^PPid:' /proc/[0-9]*/status`),
-      section('in unit', sh`grep -slF /system.slice/${unit}.service /proc/[0-9]*/cgroup`),
+      section('in unit', sh`grep -slE ${cgroup} /proc/[0-9]*/cgroup`),
       // The brackets keep grep from finding itself.
       section('shims', sh`grep -sl 'containerd-shi[m]' /proc/[0-9]*/cmdline`),
-      section('ours', sh`grep -slF ${runDir}/containerd/ /proc/[0-9]*/cmdline`),
+      // With -F, BusyBox would look no further than the first NUL.
+      section('ours', sh`grep -sl ${runDir}/containerd/ /proc/[0-9]*/cmdline`),
     ]);
     const pids = podProcessesIn(sections);
     if (pids.length === 0) return undefined;

@@ -9,6 +9,7 @@ import type { Distribution } from '../distributions/table.ts';
 import { snapshotFolder } from '../files/config.ts';
 import type { HostFacts } from '../model.ts';
 import { saveSnapshot } from './datastore.ts';
+import { serviceOf } from './init/table.ts';
 import { mustRun } from './run.ts';
 
 /* A server's datastore and keys, on their way to and from the controller. */
@@ -46,7 +47,7 @@ function copyDatastore(distribution: Distribution, facts: HostFacts, to: string)
       for file in ${snapshotFolder(facts)}/${name}-*; do mv "$file" ${to} && echo "$file"; done`;
   }
   // While the process stands still, the database and its journal are as a crash would leave them, which SQLite can open.
-  return sh`pid=$(systemctl show --value -p MainPID ${facts.unitName})
+  return sh`pid=$(${serviceOf(distribution, facts).mainPid})
     if [ "$pid" != 0 ]; then trap 'kill -CONT "$pid"' EXIT; trap 'exit 1' HUP INT TERM; kill -STOP "$pid"; fi
     cd ${dataPaths(facts.dataDir).database} && tar -cf ${to} state.db*`;
 }

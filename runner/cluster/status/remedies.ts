@@ -1,5 +1,6 @@
 import type { ClusterView, HostView } from '../model.ts';
 import { primaryOf } from '../primary.ts';
+import { serviceOf } from '../remote/init/table.ts';
 import { isRunning, isServer, namesOf } from '../view.ts';
 import type { Evidence, Finding, Kind, Remedy } from './model.ts';
 
@@ -52,7 +53,7 @@ export function replace(host: HostView, { view, commands }: Evidence, remedy: st
 export function restart(host: HostView, { settings }: Evidence, remedy: string): Remedy {
   return {
     remedy,
-    command: `systemctl restart --no-block ${host.facts?.unitName ?? settings.distribution.program}`,
+    command: serviceOf(settings.distribution, host.facts).restartCommand,
     runOn: host.name,
   };
 }

@@ -2,6 +2,7 @@ import { quote } from '../../connection/script.ts';
 import { diagnose, UNINITIALIZED } from '../diagnosis.ts';
 import { textSetting } from '../files/config.ts';
 import type { HostFacts, HostView } from '../model.ts';
+import { initOf } from '../remote/init/table.ts';
 import { isRunning, isServer } from '../view.ts';
 import type { Evidence, Finding } from './model.ts';
 import { isToStay, mend, notice, problem, restart } from './remedies.ts';
@@ -45,10 +46,9 @@ function foreignInstallation(host: HostView, facts: HostFacts, { settings }: Evi
 }
 
 function strayUnit(host: HostView, unit: string): Finding {
-  const name = quote(unit);
   return problem('stray-unit', [host], `${host.name} has a second unit, ${unit}, which could start beside Baton's.`, {
     remedy: 'To remove it:',
-    command: `systemctl disable --now ${name} && rm "$(systemctl show --value -p FragmentPath ${name})" && systemctl daemon-reload`,
+    command: initOf(host.facts).removalCommand(unit),
     runOn: host.name,
   });
 }

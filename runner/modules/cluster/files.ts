@@ -5,6 +5,7 @@ import { changesTo, type FileChanges } from '../../cluster/files/extras.ts';
 import { guardBinary } from '../../cluster/guards/moment.ts';
 import type { HostFacts } from '../../cluster/model.ts';
 import type { WantedFiles } from '../../cluster/plan/request.ts';
+import { serviceOf } from '../../cluster/remote/init/table.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step } from '../module.ts';
 import { factsOf, runOf } from './context/run.ts';
@@ -58,7 +59,8 @@ export const k3sFiles: ActingModule<object, State, FileStep> = {
   },
 
   decide(_, { distribution, installDir, facts, wanted, changes, upgrades }) {
-    const { config, unit, fileList } = setupPaths(distribution, facts.unitName);
+    const { config, fileList } = setupPaths(distribution);
+    const { file: unit, mode } = serviceOf(distribution, facts);
     const { files, unlinkedTools: names, binary } = facts;
     const steps = changes.missing.flatMap(({ path, content }) =>
       'text' in content ? write(path, content.text, '0600') : [],
@@ -68,7 +70,7 @@ export const k3sFiles: ActingModule<object, State, FileStep> = {
     }
     // Another installer's unit may hold the token.
     const before = facts.foreign ? '' : (files.unit ?? '');
-    if (files.unit !== wanted.unit) steps.push(write(unit, wanted.unit, '0644', { before, after: wanted.unit }));
+    if (files.unit !== wanted.unit) steps.push(write(unit, wanted.unit, mode, { before, after: wanted.unit }));
     steps.push(...changes.obsolete.map((path): FileStep => ({ kind: 'remove', summary: `delete ${path}`, path })));
     if (changes.list !== undefined) steps.push(write(fileList, changes.list, '0600'));
     if (upgrades) steps.push({ kind: 'swap', summary: `replace ${binary.path}`, binary: binary.path });

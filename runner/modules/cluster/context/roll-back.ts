@@ -1,4 +1,5 @@
 import { setupPaths } from '../../../cluster/distributions/paths.ts';
+import { serviceOf } from '../../../cluster/remote/init/table.ts';
 import type { TaskContext } from '../../module.ts';
 import { runOf } from './run.ts';
 
@@ -11,8 +12,9 @@ export async function putFilesBack(task: TaskContext): Promise<boolean> {
   const before = run.beforeRewrite.get(task.host);
   const wanted = run.request.files.get(task.host);
   if (!before?.healthy || !before.facts || !wanted) return false;
-  const { texts, unitName } = before.facts;
-  const { unit, config, fileList } = setupPaths(run.settings.distribution, unitName);
+  const { texts } = before.facts;
+  const { config, fileList } = setupPaths(run.settings.distribution);
+  const { file: unit, mode } = serviceOf(run.settings.distribution, before.facts);
   const written = new Map([
     [config, wanted.config],
     [unit, wanted.unit],
@@ -31,7 +33,7 @@ export async function putFilesBack(task: TaskContext): Promise<boolean> {
     const text = texts.get(path);
     await (text === undefined
       ? machine.removeFile(path)
-      : machine.writeFile(path, text, path === unit ? '0644' : '0600'));
+      : machine.writeFile(path, text, path === unit ? mode : '0600'));
   }
   await run.restart(task.host, () => machine.systemctl('restart'));
   return true;

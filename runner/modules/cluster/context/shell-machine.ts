@@ -1,16 +1,18 @@
 import type { Distribution } from '../../../cluster/distributions/table.ts';
 import type { Machine } from '../../../cluster/machine.ts';
+import type { HostFacts } from '../../../cluster/model.ts';
 import { resetEtcd, saveSnapshot, setEtcdAside } from '../../../cluster/remote/datastore.ts';
 import { caAt } from '../../../cluster/remote/endpoints.ts';
 import { eraseData, eraseInstallation } from '../../../cluster/remote/erase.ts';
 import { CurlEtcd } from '../../../cluster/remote/etcd.ts';
 import { readHost, versionIn } from '../../../cluster/remote/facts.ts';
 import { readFitness, tryPorts } from '../../../cluster/remote/fitness.ts';
+import { initOf, serviceOf } from '../../../cluster/remote/init/table.ts';
 import { adminKubeconfig, Kubectl } from '../../../cluster/remote/kubectl.ts';
 import { reboot } from '../../../cluster/remote/reboot.ts';
 import { mustRun } from '../../../cluster/remote/run.ts';
 import { lockHolder, takeLock } from '../../../cluster/remote/run-lock.ts';
-import { readLog, readService, rotateCertificates, systemctl } from '../../../cluster/remote/service.ts';
+import { rotateCertificates } from '../../../cluster/remote/service.ts';
 import {
   endPods,
   readMountPoints,
@@ -32,22 +34,22 @@ export function shellMachine(
   timeoutSeconds: number,
 ): Machine {
   const shell = play.rootShell(host);
-  // A stop may take systemd's own 90 s, however short the user's deadline.
+  // A stop may take the init system's own 90 s, however short the user's deadline.
   const deadline = timeoutSeconds + 120;
   const run = async (what: string, script: Script) =>
     void (await mustRun(shell, what, { script, timeoutSeconds: deadline }));
-  // Until the host has been read. Another installer's unit may have another name.
-  let unit = distribution.program;
+  // The init system and the unit's name are known once the host has been read.
+  let known: HostFacts | undefined;
+  const service = () => serviceOf(distribution, known);
   return {
     async facts(settings, earlier) {
-      const facts = await readHost(shell, distribution, settings, earlier);
-      unit = facts.unitName;
-      return facts;
+      known = await readHost(shell, distribution, settings, earlier);
+      return known;
     },
     fitness: (dataDir) => readFitness(shell, dataDir),
     tryPorts: (endpoints) => tryPorts(shell, endpoints),
-    service: () => readService(shell, distribution, unit),
-    log: (since) => readLog(shell, unit, since),
+    service: () => service().readMoment(shell),
+    log: (since) => service().readLog(shell, since),
     caAt: (url) => caAt(shell, url),
     versionOf: async (binary) =>
       versionIn((await shell.run({ script: sh`${binary} --version`, timeoutSeconds })).stdout.toString()),
@@ -56,7 +58,7 @@ export function shellMachine(
         script: sh`cat ${adminKubeconfig(distribution, facts)}`,
         timeoutSeconds,
       }),
-    etcd: ({ dataDir }, endpoint) => new CurlEtcd(shell, dataDir, systemctl(unit, 'stop'), endpoint),
+    etcd: ({ dataDir }, endpoint) => new CurlEtcd(shell, dataDir, service().act('stop'), endpoint),
     kubernetes: (facts) => new Kubectl(shell, distribution, facts),
 
     lockHolder: () => lockHolder(shell),
@@ -70,7 +72,7 @@ export function shellMachine(
       // After a power cut, a server must not start with half of its config.
       await run(
         `flush ${path}`,
-        path.endsWith('.service') ? sh`sync ${path} && systemctl daemon-reload` : sh`sync ${path}`,
+        path === service().file ? sh`sync ${path} && ${service().register}` : sh`sync ${path}`,
       );
     },
     removeFile: (path) => run(`delete ${path}`, sh`rm -f ${path}`),
@@ -80,15 +82,15 @@ export function shellMachine(
         'make the links',
         sh`mkdir -p ${folder} && for name in ${names}; do ln -sf ${distribution.program} ${folder}/"$name" || exit; done`,
       ),
-    systemctl: (verb) => run(`${verb} ${distribution.program}`, systemctl(unit, verb)),
+    systemctl: (verb) => run(`${verb} ${distribution.program}`, service().act(verb)),
     rotateCertificates: (facts) => run('rotate the certificates', rotateCertificates(distribution, facts)),
-    reboot: (patience) => reboot(shell, () => play.reconnect(host), patience),
+    reboot: (patience) => reboot(shell, initOf(known), () => play.reconnect(host), patience),
     saveSnapshot: (facts, name) => run(`save a snapshot on ${host}`, saveSnapshot(distribution, facts, name)),
     setEtcdAside: (facts, how) => run("set etcd's data aside", setEtcdAside(facts, how)),
     resetEtcd: (facts) => run('reset etcd', resetEtcd(distribution, facts, timeoutSeconds)),
     exportDatastore: (facts, to) => exportDatastore(shell, distribution, facts, to, deadline),
     importDatastore: (facts, backup) => importDatastore(shell, distribution, facts, backup, timeoutSeconds),
-    endPods: (patience) => endPods(shell, distribution, unit, patience),
+    endPods: (patience) => endPods(shell, distribution, service(), patience),
     async removePodNetwork(vip) {
       await unmountPods(shell, distribution);
       await removePodNetwork(shell);
