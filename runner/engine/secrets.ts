@@ -2,6 +2,7 @@ import type { Json, JsonObject } from '../source/value.ts';
 import type { Problem, Report, RunEvent } from './events.ts';
 
 const MASK = '********';
+const SHORT = 8;
 const HIDDEN = 'Hidden by no_log.';
 
 /** The one place where text is made fit to be shown. */
@@ -57,8 +58,16 @@ export class Secrets {
     if (typeof json === 'number') return this.texts.has(String(json)) ? MASK : json;
     if (json === null || typeof json !== 'object') return json;
     if (Array.isArray(json)) return json.map((item) => this.json(item));
-    const entries = Object.entries(json).map(([key, item]) => [this.text(key), item && this.json(item)]);
+    const entries = Object.entries(json).map(([key, item]) => [this.key(key), item && this.json(item)]);
     return Object.fromEntries(entries);
+  }
+
+  /** A password as short as "pi" is inside many a field's name, and gives nothing away there. */
+  private key(key: string): string {
+    const holdsSecret = [...this.texts].some(
+      (secret) => key === secret || (secret.length >= SHORT && key.includes(secret)),
+    );
+    return holdsSecret ? this.text(key) : key;
   }
 
   private text(text: string): string {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Secrets } from '../../../runner/engine/secrets.ts';
 import { RefusedError } from '../../../runner/source/errors.ts';
 import { play, run, standInForFail } from './harness.ts';
 
@@ -52,4 +53,15 @@ test('a text that a module keeps secret is masked in all that it says', async ()
   const { events, code } = await run(play('- fail:'), { diff: true });
   expect(code).toBe(3);
   expect(JSON.stringify(events)).not.toContain(SECRET);
+});
+
+test.each([
+  { secret: 'pi', result: { api: 'up', pi: 'pi' }, shown: { api: 'up', '********': '********' } },
+  { secret: 'long-secret', result: { 'user:long-secret': 1 }, shown: { 'user:********': 1 } },
+])('the secret $secret is masked in a result, whose fields keep their names', ({ secret, result, shown }) => {
+  const secrets = new Secrets();
+  secrets.keep(secret);
+  const report = { status: 'ok', steps: [], diffs: [], result };
+  const event = secrets.clean({ type: 'result', host: 'h', status: 'ok', ignored: false, reports: [report] }, false);
+  expect(event.reports[0].result).toEqual(shown);
 });
