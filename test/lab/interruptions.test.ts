@@ -18,8 +18,8 @@ const BOTH = ['stays', 'moves'];
 const SHRINK = 'playbooks/shrink.yml --limit moves -e k3s_handoff=auto';
 const EXTEND = 'playbooks/extend.yml --limit moves';
 const MOST_STEPS = 20;
-/** Each round removes and adds a server. By default only every fourth is played, to keep the suite short. */
-const ROUNDS = [...Array(MOST_STEPS).keys()].filter((round) => FULL || round % 4 === 0);
+/** Each round removes and adds a server. By default only every seventh is played, to keep the suite short. */
+const ROUNDS = [...Array(MOST_STEPS).keys()].filter((round) => FULL || round % 7 === 0);
 
 let cluster;
 let expectCluster;

@@ -48,6 +48,7 @@ export async function readSettings(
   const registration = agreed(entries, 'k3s_registration_address');
   const registrationAddress = registration && canonical(registration);
   const kubeVip = kubeVipOf(entries, registrationAddress, task);
+  const serversAreMarked = entries.some((entry) => roleOf(entry, task) === 'server');
   const files = new ControllerFiles(task, kubeVip);
   const hosts = entries.map(async (entry): Promise<HostSettings> => {
     const { name, scope, variables } = entry;
@@ -70,7 +71,10 @@ export async function readSettings(
       purge: variables.k3s_purge === true,
       drain: variables.k3s_drain === true,
       unitLines: unitLinesOf(variables),
-      extras: inLimit && !entry.lenient ? await files.extras(variables, scope, role !== 'agent') : [],
+      extras:
+        inLimit && !entry.lenient
+          ? await files.extras(variables, scope, role === 'server' || (!role && !serversAreMarked))
+          : [],
       release: releaseOf(entry),
       binary: inLimit && binaries ? await files.binary(variables, scope, distribution.program) : undefined,
       releasesUrl: (variables.k3s_github_url ?? distribution.releases).replace(/\/+$/, ''),
