@@ -101,6 +101,8 @@ test('on hosts with two networks, the address is picked by interface or CIDR, pi
     const byInterface = expectStatus(await cluster.run(`${SITE} --check --diff -e k3s_node_network=eth0`), 0);
     expect(byInterface.stdout).toContain(`+node-ip: ${cluster.lab.hosts.b.address}`);
     await expectRefusal(cluster, `${SITE} -e k3s_node_network=eth7`, /a has no address on eth7/);
+    const dualStack = { k3s_node_network: 'eth0', k3s_server: { 'cluster-cidr': '10.42.0.0/16,fd00:42::/56' } };
+    await expectRefusal(cluster, `${SITE} -e '${JSON.stringify(dualStack)}'`, /dual-stack cluster needs two/);
   });
 });
 

@@ -100,6 +100,13 @@ export function guardAddress(
       remedy: 'Correct node-ip, or take it out.',
     };
   }
+  const ranges = asList(joiner.settings.serverConfig['cluster-cidr']).join();
+  if (network && ranges.includes(':') && ranges.includes('.') && !configOf(joiner)['node-ip']) {
+    return {
+      cause: `k3s_node_network would give ${name} one address, and a dual-stack cluster needs two.`,
+      remedy: 'Set both in node-ip, in its k3s_agent, or take k3s_node_network out.',
+    };
+  }
   const twin = others.find(
     (other) => other.facts && other !== joiner && (belongs(other) ? other : other.joinsAs).address === address,
   );
