@@ -39,10 +39,10 @@ interface Tokens {
 
 const newSecret = () => randomBytes(32).toString('hex');
 
-function tokensFor({ view, host }: Sight, run: ClusterRun, task: TaskContext): Tokens {
+function tokensFor({ view, host }: Sight, joining: boolean, run: ClusterRun, task: TaskContext): Tokens {
   const present = host.facts?.files.token;
   if (run.isIn('restore', host.name) && run.request.backup) return { agentToken: undefined, ...run.request.backup };
-  if (run.isIn('found', host.name) && host.state !== 'member') {
+  if (run.isIn('found', host.name) && joining) {
     // A founder that was interrupted may have used its tokens already.
     const used = host.facts?.data.token ? { token: present, agentToken: host.facts.agentToken } : undefined;
     return { token: used?.token ?? run.settings.token ?? newSecret(), agentToken: used?.agentToken ?? newSecret() };
@@ -75,7 +75,7 @@ export const k3sJoinAddress: ActingModule<{ stage: keyof Pointers }, State, Poin
     if (!pointer) throw new TaskError(`The plan gives ${task.host} no join address at this stage.`);
     const sight = await run.guarded(task, ({ host }) => guardRepoint(host, stage === 'joining'));
     const facts = factsOf(sight.host);
-    const { token, agentToken } = tokensFor(sight, run, task);
+    const { token, agentToken } = tokensFor(sight, stage === 'joining', run, task);
     for (const secret of [token, agentToken]) if (secret) task.keepSecret(passwordOf(secret));
 
     const target = run.plan.view.hosts.find((host) => isAddressOf(host, pointer.server));

@@ -140,9 +140,13 @@ const CASES = [
   [
     'an agent is older',
     ({ w }) => set(w.facts.binary, { version: 'v1.33.0+k3s1' }),
-    ['versions w: replace w k3s_confirm=destroy'],
+    ['versions w: site k3s_release_version=v1.34.3+k3s1'],
   ],
-  ['a server is newer', ({ c }) => set(c.facts.binary, { version: 'v1.35.0+k3s1' }), ['versions c']],
+  [
+    'a server is newer',
+    ({ c }) => set(c.facts.binary, { version: 'v1.35.0+k3s1' }),
+    ['versions c: site k3s_release_version=v1.35.0+k3s1'],
+  ],
   [
     'files changed since the start',
     ({ c, w }) => [c, w].map(({ facts }) => set(facts.service, { outdated: true })),
