@@ -169,8 +169,8 @@ const CASES = [
   ],
   ['etcd is corrupt', ({ a }) => set(a.inspection, alarm('CORRUPT')), ['!etcd-alarm c: replace c k3s_confirm=destroy']],
   ['a certificate has 90 days', ({ w }) => set(w.inspection, expiring(90)), []],
-  ['a certificate has 89 days', ({ w }) => set(w.inspection, expiring(89)), [`certificate w: @w ${RESTART}`]],
-  ['a certificate has expired', ({ w }) => set(w.inspection, expiring(-0.01)), [`!certificate w: @w ${RESTART}`]],
+  ['a certificate has 89 days', ({ w }) => set(w.inspection, expiring(89)), [`certificate w: rotate-certs`]],
+  ['a certificate has expired', ({ w }) => set(w.inspection, expiring(-0.01)), [`!certificate w: rotate-certs`]],
   [
     'the CA is about to expire',
     ({ a, w }) => [a, w].map(({ inspection }) => set(inspection, expiring(5, true))),
