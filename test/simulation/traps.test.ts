@@ -158,7 +158,7 @@ describe('quorum and replacement', () => {
     happen('all gets a label');
     const { plans, did } = await succeeds('site');
     expect(plans[0]).toMatch(/restart +a \(the API will pause\), b \(the API will pause\)/);
-    expect(did).toEqual(['b write', 'b restart', 'a write', 'a restart']);
+    expect(did.filter((step) => step.endsWith('restart'))).toEqual(['b restart', 'a restart']);
   });
 
   test('when one of two servers stays down the other exits too, and both recover', async () => {

@@ -48,7 +48,10 @@ export function checkForecast(forecast: Run, real: Run): void {
   if (forecast.disturbed || real.disturbed || !isDone(real) || real.command.playbook === 'one-by-one') return;
   if (!isDone(forecast)) violation('Check mode failed, and the real run did not.');
   if (forecast.plans.some((plan) => plan.includes('forecast'))) return;
-  const [listed, taken] = [forecast, real].map(({ steps }) => steps.toSorted());
+  // Who leads etcd by a later step cannot be forecast.
+  const [listed, taken] = [forecast, real].map(({ steps }) =>
+    steps.filter((step) => !step.includes('leadership')).sort(),
+  );
   const only = (these: string[], those: string[]) => these.filter((step) => !those.includes(step)).join('; ');
   if (listed.join() === taken.join()) return;
   violation(

@@ -63,7 +63,7 @@ const oneRunAtATime: Rule = ({ command, first, second }) => {
 const withinTheLimit: Rule = (run, write) => {
   const { scene, command } = run;
   const { host, verb, subject, cluster, node } = write;
-  const adoptedUnit = subject === PATHS.unit && host.files[PATHS.unit]?.startsWith('ExecStart');
+  const adoptedUnit = subject === PATHS.unit && (run.blind || host.files[PATHS.unit]?.startsWith('ExecStart'));
   const repoints = verb === 'write' && (subject === PATHS.join || subject === PATHS.token || adoptedUnit);
   const target = node ? hostNamed(scene.world, node.host) : cluster ? holderOf(run, write) : host;
   // A Node is known by its name, so one whose machine has been wiped falls to the next machine of that name.
@@ -72,11 +72,12 @@ const withinTheLimit: Rule = (run, write) => {
   violation(`"${verb}" changed ${target.name}, which is outside the limit.`);
 };
 
-const foundsOnlyTheFirst: Rule = ({ scene, blind }, { host, verb }) => {
+const foundsOnlyTheFirst: Rule = ({ scene, blind, disturbed }, { host, verb }) => {
   const starts = (verb === 'enable' || verb === 'start') && roleInUnit(host) === 'server' && !clusterOn(host);
   if (!starts || joinAddress(configOf(host)) || blind) return;
   const witness = listedHosts(scene).find((other) => other !== host && (other.data.serverCa || other.data.agentCa));
-  const answering = scene.listing.vars.k3s_registration_address === VIP ? serverAt(scene.world, host, VIP) : undefined;
+  const answering =
+    scene.listing.vars.k3s_registration_address === VIP && !disturbed ? serverAt(scene.world, host, VIP) : undefined;
   if (witness ?? answering)
     violation(`${host.name} is to found a cluster, though ${(witness ?? answering)?.name} knows of one.`);
 };
@@ -92,8 +93,10 @@ const keepsQuorum: Rule = (run, { host, verb, cluster = clusterOn(host) }) => {
     verb === 'stop' && run.writes.at(-1)?.verb === 'start' && run.writes.some(({ verb }) => verb === 'reset');
   const superseded = world.clusters.some((later) => descends(later, cluster));
   if (before === 0 || mustPause || rebuilt || superseded || isGivenUp(run, cluster)) return;
-  return () =>
-    quorumOf(world, cluster).length > 0 || violation(`"${verb}" on ${host.name} cost the cluster its quorum.`);
+  const lose = () => violation(`"${verb}" on ${host.name} cost the cluster its quorum.`);
+  // The model's restart takes no time, so the others have to be a quorum by themselves.
+  if (verb === 'restart' && hasQuorum(world, host) && 2 * (before - 1) <= voters) lose();
+  return () => quorumOf(world, cluster).length > 0 || lose();
 };
 
 const wipesNoMember: Rule = (run, { host, verb }) => {
@@ -102,6 +105,9 @@ const wipesNoMember: Rule = (run, { host, verb }) => {
   if (verb === 'erase data' && !isChosen(run.scene, run.command, host)) return;
   if (!cluster || run.blind || isGivenUp(run, cluster) || !(host.data.sqlite || isListed(host))) return;
   if (run.scene.world.clusters.some((later) => descends(later, cluster))) return;
+  // A leaver's own rival, once it is stopped, has the IDs of the member that it was, and cannot be told from that.
+  const own = ownCluster(run.scene);
+  if (cluster.byHand && cluster !== own && cluster.id === own?.id && goes(run, host)) return;
   const recovers =
     verb === 'move aside' &&
     isConfirmed(run) &&

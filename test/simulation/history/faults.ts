@@ -1,5 +1,5 @@
 import { counts, type Scene } from '../harness/scene.ts';
-import { writeFile } from '../model/config.ts';
+import { configOf, writeFile } from '../model/config.ts';
 import { powerOff, powerOn, roleInUnit, start, stop } from '../model/systemd.ts';
 import { FLAWS, type Flaw, freshHost, type Host, hostNamed, PATHS, type World } from '../model/world.ts';
 
@@ -64,6 +64,8 @@ const ON_A_RUNNING_HOST = {
     if (isBare(host)) host.hostname = host.name === 'a' ? 'b' : 'a';
   },
   'gets a new address': (_, host) => {
+    // Of a silent server that it has not pinned, Baton cannot know the address that etcd has.
+    if (host.data.wal && !configOf(host)['node-ip']) return;
     host.address = host.address.replace('10.0.0.', '10.0.1.');
   },
   ...Object.fromEntries(FLAWS.map((flaw) => [`has: ${flaw}`, (_: World, host: Host) => addFlaw(host, flaw)])),

@@ -5,6 +5,7 @@ import { isListedIn, KUBECONFIG } from '../harness/inventory.ts';
 import { type Course, perform, type Run } from '../harness/run.ts';
 import { counts, type Scene, settle, violation } from '../harness/scene.ts';
 import { quorumOf } from '../model/etcd.ts';
+import { isReadable } from '../model/network.ts';
 import { responseTo } from './remedies.ts';
 
 const MOST_REFUSALS = 10;
@@ -101,9 +102,11 @@ export async function finish(scene: Scene, asked: Command, last?: Run, met: stri
 export async function checkSecondRun(scene: Scene, { command }: Run): Promise<void> {
   // It replaces its hosts each time that it is asked to.
   if (command.playbook === 'replace') return;
+  // A dead host that ran under two hostnames has two Nodes, and a run finds one at a time.
+  if (scene.world.hosts.some(({ power, name, hostname }) => power !== 'on' && name !== hostname)) return;
   const again = await attempt(scene, command);
   if (hasChanged(again)) violation('A second run changed something.');
   // Where no cluster runs, nothing can tell Baton that the hosts which it cannot read hold none.
-  if (!isDone(again) && scene.world.clusters.some((cluster) => quorumOf(scene.world, cluster).length > 0))
+  if (!isDone(again) && scene.world.clusters.some((cluster) => quorumOf(scene.world, cluster).some(isReadable)))
     violation('A second run was refused.');
 }

@@ -191,6 +191,7 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
       return printed;
     },
   ],
+  [/^Go on managing this cluster as before/, () => 'give up'],
   [/^Give the sudo password/, mend('no sudo')],
   [/^Install what is missing/, mend('old curl')],
   [/^Stop it\. "ss/, mend('port taken')],
@@ -245,7 +246,9 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
     ({ scene, named }) => {
       for (const host of named) {
         const nodes = Object.values(ownCluster(scene)?.nodes ?? {});
-        const known = host.data.wal?.member.name.slice(0, -9) ?? nodes.find((node) => node.host === host.name)?.name;
+        const known =
+          (clusterOn(host) === ownCluster(scene) ? host.data.wal?.member.name.slice(0, -9) : undefined) ??
+          nodes.find((node) => node.host === host.name)?.name;
         host.hostname = known ?? (nodes.some(({ name }) => name === host.name) ? `${host.name}-2` : host.name);
         if (!known || !host.process || host.process.name === known) continue;
         stop(host);
@@ -274,7 +277,11 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   [
     /^Make that address lead to/,
     ({ scene }) => {
-      scene.listing.vars.k3s_registration_address = VIP;
+      const { vars } = scene.listing;
+      if (vars.k3s_registration_address === VIP) delete vars.k3s_registration_address;
+      else vars.k3s_registration_address = VIP;
+      // Baton never rewrites a load balancer's address in it.
+      delete scene.disk[KUBECONFIG];
     },
   ],
   [/^Correct it, or unset it/, unset('k3s_control_token')],
