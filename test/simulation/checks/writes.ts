@@ -95,7 +95,8 @@ const keepsQuorum: Rule = (run, { host, verb, cluster = clusterOn(host) }) => {
   if (before === 0 || mustPause || rebuilt || superseded || isGivenUp(run, cluster)) return;
   const lose = () => violation(`"${verb}" on ${host.name} cost the cluster its quorum.`);
   // The model's restart takes no time, so the others have to be a quorum by themselves.
-  if (verb === 'restart' && hasQuorum(world, host) && 2 * (before - 1) <= voters) lose();
+  const served = quorumOf(world, cluster).every(({ process }) => process?.notified);
+  if (verb === 'restart' && served && hasQuorum(world, host) && 2 * (before - 1) <= voters) lose();
   return () => quorumOf(world, cluster).length > 0 || lose();
 };
 
