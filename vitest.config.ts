@@ -1,15 +1,24 @@
 import { defineConfig } from 'vitest/config';
 
 const MINUTE = 60_000;
+const ONLY_IN_FULL = process.env.BATON_LAB_FULL === '1' ? [] : ['**/{external-datastore,openrc,registration}.test.ts'];
 
 export default defineConfig({
   test: {
     // Lab tests mostly wait for clusters to start.
-    maxWorkers: 4,
+    maxWorkers: 3,
     projects: [
       { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: MINUTE } },
       { test: { name: 'simulation', include: ['test/simulation/*.test.ts'], testTimeout: 2 * MINUTE } },
-      { test: { name: 'lab', include: ['test/lab/**/*.test.ts'], testTimeout: 8 * MINUTE, hookTimeout: 8 * MINUTE } },
+      {
+        test: {
+          name: 'lab',
+          include: ['test/lab/**/*.test.ts'],
+          exclude: ONLY_IN_FULL,
+          testTimeout: 8 * MINUTE,
+          hookTimeout: 8 * MINUTE,
+        },
+      },
     ],
   },
 });

@@ -27,8 +27,8 @@ export interface Etcd {
   /** Only the leader accepts this. */
   moveLeader(id: string): Promise<void>;
   /**
-   * Rejects with an EtcdRefusal if etcd says no. With `thenStop`, this host's service is stopped in the same remote
-   * command once etcd has agreed, so a killed run cannot part the two.
+   * Rejects with an EtcdRefusal if etcd says no. With `thenStop`, this host gets its tombstone and is stopped in the
+   * same remote command once etcd has agreed, so a killed run cannot part the two.
    */
   removeMember(id: string, thenStop: boolean): Promise<void>;
 }

@@ -17,7 +17,7 @@ const SITE = 'playbooks/site.yml';
 let cluster;
 afterEach(() => cluster?.stop());
 
-test.each(['official', 'xanmanning', ...(FULL ? ['k3sup', 'k3s-ansible'] : [])])(
+test.each(['official', ...(FULL ? ['xanmanning', 'k3sup', 'k3s-ansible'] : [])])(
   'a cluster of the %s layout has its first node handed off, removed and added again, and is then taken over',
   async (layout) => {
     const hosts = { first: { k3s_control_node: true }, second: { k3s_control_node: true }, w: {} };

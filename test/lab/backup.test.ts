@@ -1,7 +1,7 @@
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { TestCluster } from './support/cluster.ts';
+import { FULL, TestCluster } from './support/cluster.ts';
 import { expectNoChange, expectRefusal, expectStatus, stepsIn, watchIdentity } from './support/expectations.ts';
 
 // The hosts live through this file, so the tests run in order.
@@ -44,7 +44,7 @@ test('a damaged archive, a wrong token and a missing confirmation stop a restore
   await expectRefusal(cluster, RESTORE, /replaces the cluster's data.*k3s_confirm=destroy/s);
 });
 
-test('a restore onto the same hosts takes the data back, and the other nodes join it', async () => {
+test.runIf(FULL)('a restore onto the same hosts takes the data back, and the other nodes join it', async () => {
   await cluster.create(LATER, { metadata: { name: 'later' } });
   const restore = expectStatus(await cluster.run(`${RESTORE} -e k3s_confirm=destroy`), 0);
   expect(stepsIn(restore).b.join('\n')).toMatch(/disable and stop.*move etcd's data.*start/s);
@@ -66,23 +66,26 @@ test('when all hosts are destroyed, the backup alone brings back the same CA, ob
   expectNoChange(await cluster.run(SITE));
 });
 
-test('one SQLite server is backed up and restored, and then grows to two on etcd once that is confirmed', async () => {
-  await destroyAll();
-  cluster.hosts = { a: cluster.hosts.a };
-  expectStatus(await cluster.run(SITE), 0);
-  const ca = await cluster.caOf('a');
-  const expectGrown = await watchIdentity(cluster, 'a');
-  expectStatus(await cluster.run('playbooks/backup.yml'), 0);
-  await cluster.reimage('a');
-  expectStatus(await cluster.run('playbooks/restore.yml'), 0);
-  expect(await cluster.caOf('a')).toBe(ca);
-  await cluster.get('/api/v1/namespaces/kube-system/configmaps/canary');
+test.runIf(FULL)(
+  'one SQLite server is backed up and restored, and then grows to two on etcd once that is confirmed',
+  async () => {
+    await destroyAll();
+    cluster.hosts = { a: cluster.hosts.a };
+    expectStatus(await cluster.run(SITE), 0);
+    const ca = await cluster.caOf('a');
+    const expectGrown = await watchIdentity(cluster, 'a');
+    expectStatus(await cluster.run('playbooks/backup.yml'), 0);
+    await cluster.reimage('a');
+    expectStatus(await cluster.run('playbooks/restore.yml'), 0);
+    expect(await cluster.caOf('a')).toBe(ca);
+    await cluster.get('/api/v1/namespaces/kube-system/configmaps/canary');
 
-  cluster.hosts.b = { k3s_control_node: true };
-  if (cluster.program === 'k8e') return void (await expectRefusal(cluster, SITE, /cannot move it to etcd/));
-  await expectRefusal(cluster, SITE, /from SQLite to etcd.*k3s_confirm=migrate/s);
-  expectStatus(await cluster.run(`${SITE} -e k3s_confirm=migrate`), 0);
-  await stat(join(cluster.lab.dir, '.baton/inventory.backup.before-etcd'));
-  await expectGrown(['a', 'b']);
-  expectNoChange(await cluster.run(SITE));
-});
+    cluster.hosts.b = { k3s_control_node: true };
+    if (cluster.program === 'k8e') return void (await expectRefusal(cluster, SITE, /cannot move it to etcd/));
+    await expectRefusal(cluster, SITE, /from SQLite to etcd.*k3s_confirm=migrate/s);
+    expectStatus(await cluster.run(`${SITE} -e k3s_confirm=migrate`), 0);
+    await stat(join(cluster.lab.dir, '.baton/inventory.backup.before-etcd'));
+    await expectGrown(['a', 'b']);
+    expectNoChange(await cluster.run(SITE));
+  },
+);

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { eventually, TestCluster } from './support/cluster.ts';
+import { eventually, FULL, TestCluster } from './support/cluster.ts';
 import {
   expectNoChange,
   expectRefusal,
@@ -78,7 +78,7 @@ test('with one server dead and one reimaged, the refusal names the recovery, whi
   expect(await hashOn('c')).toBe(await hashOn('d'));
 });
 
-test('a survivor that restarts straight after the leader has left comes back alone', async () => {
+test.runIf(FULL)('a survivor that restarts straight after the leader has left comes back alone', async () => {
   await cluster.makeLeader('c', ['c', 'd']);
   expectStatus(await cluster.run(`${SHRINK} c -e k3s_dead=b -e k3s_handoff=auto`), 0);
   await cluster.lab.hosts.d.reboot();

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { TestCluster } from './support/cluster.ts';
+import { FULL, TestCluster } from './support/cluster.ts';
 import {
   expectNothingRunning,
   expectRefusal,
@@ -66,7 +66,7 @@ test('a second server that cannot get its etcd going fails in time, says why, an
   await expectCluster(['a', 'b']);
 });
 
-test('a node that stays unusable because the cloud controller is disabled is named as such', async () => {
+test.runIf(FULL)('a node that stays unusable because the cloud controller is disabled is named as such', async () => {
   const original = cluster.vars.k3s_agent;
   const lonely = await TestCluster.start({ solo: { k3s_control_node: true } });
   try {

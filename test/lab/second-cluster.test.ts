@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { eventually, TestCluster } from './support/cluster.ts';
+import { eventually, FULL, TestCluster } from './support/cluster.ts';
 import {
   expectNoChange,
   expectRefusal,
@@ -93,11 +93,14 @@ test('a wiped tick joins when the others are stopped, which a run limited to tic
   await expectCluster(ALL);
 });
 
-test('all three servers are replaced one after another while a client writes, and no accepted write is lost', async () => {
-  await expectRefusal(cluster, 'playbooks/replace.yml --limit track', /discards the cluster data on track/);
-  await withoutLostWrites(cluster, ALL, async () => {
-    const line = 'playbooks/replace.yml -e k3s_confirm=destroy -e k3s_handoff=auto --limit';
-    for (const name of ALL) expectStatus(await cluster.run(`${line} ${name}`), 0);
-  });
-  await expectCluster(ALL);
-});
+test.runIf(FULL)(
+  'all three servers are replaced one after another while a client writes, and no accepted write is lost',
+  async () => {
+    await expectRefusal(cluster, 'playbooks/replace.yml --limit track', /discards the cluster data on track/);
+    await withoutLostWrites(cluster, ALL, async () => {
+      const line = 'playbooks/replace.yml -e k3s_confirm=destroy -e k3s_handoff=auto --limit';
+      for (const name of ALL) expectStatus(await cluster.run(`${line} ${name}`), 0);
+    });
+    await expectCluster(ALL);
+  },
+);

@@ -2,7 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { eventually, TestCluster } from './support/cluster.ts';
+import { eventually, FULL, TestCluster } from './support/cluster.ts';
 import {
   expectNoChange,
   expectRefusal,
@@ -104,29 +104,32 @@ test('manifests are the same on all servers and need no restart, and one that is
   });
 });
 
-test("registries, a proxy, labels and taints reach an agent, and the registry's password is not shown", async () => {
-  Object.assign(cluster.hosts.w, {
-    k3s_registries: { configs: { 'lab.test': { auth: { username: 'u', password: 'marked-secret' } } } },
-    k3s_service_env_vars: { NO_PROXY: 'a "quoted" $HOME\\' },
-    k3s_agent: { 'node-label': ['tier=web'], 'node-taint': ['only=web:NoSchedule'] },
-  });
-  const changed = await withoutRestartOf(cluster, SERVERS, () => rehearseAndRun(cluster, `${SITE} -vvv --diff`));
-  expect(changed.output).not.toContain('marked-secret');
-  expect(await cluster.sh('w', `stat -c %a ${cluster.configDir}/registries.yaml`)).toBe('600');
-  const environment = await cluster.sh('w', 'tr "\\0" "\\n" </proc/$(systemctl show --value -p MainPID k3s)/environ');
-  expect(environment.split('\n')).toContain('NO_PROXY=a "quoted" $HOME\\');
-  expect(await cluster.get('/api/v1/nodes/w')).toMatchObject({
-    metadata: { labels: { tier: 'web' } },
-    spec: { taints: [{ key: 'only' }] },
-  });
+test.runIf(FULL)(
+  "registries, a proxy, labels and taints reach an agent, and the registry's password is not shown",
+  async () => {
+    Object.assign(cluster.hosts.w, {
+      k3s_registries: { configs: { 'lab.test': { auth: { username: 'u', password: 'marked-secret' } } } },
+      k3s_service_env_vars: { NO_PROXY: 'a "quoted" $HOME\\' },
+      k3s_agent: { 'node-label': ['tier=web'], 'node-taint': ['only=web:NoSchedule'] },
+    });
+    const changed = await withoutRestartOf(cluster, SERVERS, () => rehearseAndRun(cluster, `${SITE} -vvv --diff`));
+    expect(changed.output).not.toContain('marked-secret');
+    expect(await cluster.sh('w', `stat -c %a ${cluster.configDir}/registries.yaml`)).toBe('600');
+    const environment = await cluster.sh('w', 'tr "\\0" "\\n" </proc/$(systemctl show --value -p MainPID k3s)/environ');
+    expect(environment.split('\n')).toContain('NO_PROXY=a "quoted" $HOME\\');
+    expect(await cluster.get('/api/v1/nodes/w')).toMatchObject({
+      metadata: { labels: { tier: 'web' } },
+      spec: { taints: [{ key: 'only' }] },
+    });
 
-  cluster.hosts.w.k3s_agent = {};
-  await rehearseAndRun(cluster, SITE);
-  const { metadata, spec } = await cluster.get('/api/v1/nodes/w');
-  expect([metadata.labels.tier, spec.taints]).toEqual([undefined, undefined]);
-});
+    cluster.hosts.w.k3s_agent = {};
+    await rehearseAndRun(cluster, SITE);
+    const { metadata, spec } = await cluster.get('/api/v1/nodes/w');
+    expect([metadata.labels.tier, spec.taints]).toEqual([undefined, undefined]);
+  },
+);
 
-test('k3s_state stops, validates and starts a node, and never stops a quorum away', async () => {
+test.runIf(FULL)('k3s_state stops, validates and starts a node, and never stops a quorum away', async () => {
   await expectRefusal(cluster, `${SITE} -e k3s_state=stopped --limit a,b`, /leaves 1 etcd voter/);
   await rehearseAndRun(cluster, `${SITE} -e k3s_state=stopped --limit w`);
   await expectRefusal(cluster, `${SITE} -e k3s_state=validated`, /w is not healthy/);
@@ -134,30 +137,33 @@ test('k3s_state stops, validates and starts a node, and never stops a quorum awa
   expectNoChange(await cluster.run(`${SITE} -e k3s_state=validated`));
 });
 
-test("rotation renews the certificates and the kubeconfig, which is merged without harm to the user's own", async () => {
-  const usersOwn = join(cluster.lab.home, '.kube/config');
-  await mkdir(join(cluster.lab.home, '.kube'));
-  await writeFile(
-    usersOwn,
-    '# mine\ncurrent-context: work\ncontexts:\n  - { name: work, context: { cluster: work } }\n',
-  );
-  await rehearseAndRun(cluster, 'playbooks/kubeconfig.yml -e k3s_kubeconfig_merge=true');
-  const before = await readFile(cluster.kubeconfig, 'utf8');
+test.runIf(FULL)(
+  "rotation renews the certificates and the kubeconfig, which is merged without harm to the user's own",
+  async () => {
+    const usersOwn = join(cluster.lab.home, '.kube/config');
+    await mkdir(join(cluster.lab.home, '.kube'));
+    await writeFile(
+      usersOwn,
+      '# mine\ncurrent-context: work\ncontexts:\n  - { name: work, context: { cluster: work } }\n',
+    );
+    await rehearseAndRun(cluster, 'playbooks/kubeconfig.yml -e k3s_kubeconfig_merge=true');
+    const before = await readFile(cluster.kubeconfig, 'utf8');
 
-  expectStatus(await cluster.run('playbooks/rotate-certs.yml -e k3s_kubeconfig_merge=true'), 0);
-  const renewed = await readFile(cluster.kubeconfig, 'utf8');
-  expect(renewed).not.toBe(before);
-  const merged = await readFile(usersOwn, 'utf8');
-  expect(merged).toMatch(/^# mine\n/);
-  expect(parse(merged)).toMatchObject({
-    'current-context': 'work',
-    contexts: [{ name: 'work' }, { name: 'inventory' }],
-    users: parse(renewed).users,
-  });
-  await expectCluster(SERVERS, ['w']);
-});
+    expectStatus(await cluster.run('playbooks/rotate-certs.yml -e k3s_kubeconfig_merge=true'), 0);
+    const renewed = await readFile(cluster.kubeconfig, 'utf8');
+    expect(renewed).not.toBe(before);
+    const merged = await readFile(usersOwn, 'utf8');
+    expect(merged).toMatch(/^# mine\n/);
+    expect(parse(merged)).toMatchObject({
+      'current-context': 'work',
+      contexts: [{ name: 'work' }, { name: 'inventory' }],
+      users: parse(renewed).users,
+    });
+    await expectCluster(SERVERS, ['w']);
+  },
+);
 
-test('reboot.yml drains, reboots and uncordons a server and an agent', async () => {
+test.runIf(FULL)('reboot.yml drains, reboots and uncordons a server and an agent', async () => {
   const bootIds = () => Promise.all(['b', 'w'].map((name) => cluster.sh(name, 'cat /proc/sys/kernel/random/boot_id')));
   const before = await bootIds();
   // A lab host that reboots stays off until it is switched on.

@@ -15,16 +15,11 @@ export function serverToMigrate(
   const server = view.hosts.find((host) => isServer(host) && host.state === 'member');
   if (view.datastore !== 'sqlite' || !server) return undefined;
   const grows = joining.some((host) => host.wantedRole === 'server' && host !== server);
-  return grows || (operation === 'converge' && settings.wantsEtcd && server.settings.inLimit && server.settings.wanted)
-    ? server
-    : undefined;
+  const asked = settings.wantsEtcd && (operation === 'converge' || settings.confirmed === 'migrate');
+  return grows || (asked && server.settings.inLimit && server.settings.wanted) ? server : undefined;
 }
 
-export function guardMigration(
-  server: HostView,
-  joiners: readonly string[],
-  { commands }: Request,
-): Refusal | undefined {
+export function guardMigration(server: HostView, { commands }: Request): Refusal | undefined {
   const version = coerce(server.facts?.binary.version);
   if (version && lt(version, FIRST_THAT_MIGRATES)) {
     return {
@@ -35,7 +30,7 @@ export function guardMigration(
   if (server.settings.inLimit) return undefined;
   return {
     cause: `A second server needs etcd, so ${server.name} has to move from SQLite, and it is outside --limit.`,
-    remedy: `Include it:\n${commands.shipped('extend', [server.name, ...joiners], { k3s_confirm: 'migrate' })}`,
+    remedy: `Move it, then run this again:\n${commands.shipped('extend', [server.name], { k3s_etcd_datastore: 'true', k3s_confirm: 'migrate' })}`,
   };
 }
 

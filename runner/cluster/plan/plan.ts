@@ -50,7 +50,7 @@ function planOperation(view: ClusterView, intent: Intent, request: Request): Ver
     return judge({ ...idle(view, intent), primary: primaryOf(view) }, [guardReadable(view, request)]);
   }
   const migrant = view.live ? serverToMigrate(view, intent, request) : undefined;
-  if (migrant) return planMigration(view, migrant, intent, request);
+  if (migrant) return planMigration(view, migrant, request);
 
   // One that votes and needs a restart anyway waits for its turn, since these all start at once.
   const start = serversToStart(view, intent).filter(

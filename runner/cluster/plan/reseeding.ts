@@ -1,13 +1,12 @@
 import type { Backup } from '../backup/archive.ts';
 import { holdsDatastore } from '../identity.ts';
 import type { ClusterView, HostView } from '../model.ts';
-import { namesOf } from '../view.ts';
 import { planAfterStart } from './changes.ts';
 import { forecastFounded } from './founding.ts';
 import { forecastMigrated, guardMigration } from './migration.ts';
 import { pinFor, takesAgentToken } from './pointers.ts';
 import { forecastRecovered, guardRecovery, type Recovery } from './recovery.ts';
-import { type Intent, intentOf, type Request } from './request.ts';
+import { intentOf, type Request } from './request.ts';
 import { forecastRestored, guardBackup, guardBackupVersion, restorationOf } from './restore.ts';
 import { idle, judge, type Verdict } from './verdict.ts';
 
@@ -43,8 +42,8 @@ export function planRestore(view: ClusterView, backup: Backup, request: Request)
   return { plan: { ...verdict.plan, setAside, restore: [survivor], destroys } };
 }
 
-export function planMigration(view: ClusterView, server: HostView, intent: Intent, request: Request): Verdict {
-  const unable = guardMigration(server, namesOf(intent.joining), request);
+export function planMigration(view: ClusterView, server: HostView, request: Request): Verdict {
+  const unable = guardMigration(server, request);
   if (unable) return { refusals: [unable] };
   const verdict = planAfterStart(forecastMigrated(view, server, request.now), [server], request);
   return 'plan' in verdict ? { plan: { ...verdict.plan, migrate: [server] } } : verdict;

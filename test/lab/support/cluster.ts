@@ -20,7 +20,7 @@ const LAYOUTS = {
   k8e: { configDir: '/etc/k8e', dataDir: '/var/lib/k8e' },
 };
 
-/** Some tests repeat others with a small difference. They run only on request, to keep the suite short. */
+/** Every server start costs seconds of both cores, so some tests run only in `npm run test:full`. */
 export const FULL = process.env.BATON_LAB_FULL === '1';
 
 export async function eventually(what: string, condition: () => Promise<unknown>, seconds = 120) {

@@ -76,7 +76,9 @@ export function etcdClient({ world, host, read, write }: Link, endpoint?: string
         { verb: 'remove member', subject: member.name || `the learner at ${member.address}`, cluster, member },
         () => {
           removeMember(world, cluster, member);
-          if (thenStop) stop(host);
+          if (!thenStop) return;
+          host.data.tombstone = true;
+          stop(host);
         },
       );
     },

@@ -1,3 +1,4 @@
+import { dataPaths } from '../../../cluster/distributions/paths.ts';
 import type { Distribution } from '../../../cluster/distributions/table.ts';
 import type { Machine } from '../../../cluster/machine.ts';
 import type { HostFacts } from '../../../cluster/model.ts';
@@ -21,7 +22,7 @@ import {
   unmountPods,
 } from '../../../cluster/remote/teardown.ts';
 import { exportDatastore, importDatastore } from '../../../cluster/remote/transfer.ts';
-import { type Script, sh } from '../../../connection/script.ts';
+import { lines, type Script, sh } from '../../../connection/script.ts';
 import { textContent } from '../../files/content.ts';
 import { probeFile, relabel, writeSteps } from '../../files/write.ts';
 import type { PlayContext } from '../../module.ts';
@@ -58,7 +59,8 @@ export function shellMachine(
         script: sh`cat ${adminKubeconfig(distribution, facts)}`,
         timeoutSeconds,
       }),
-    etcd: ({ dataDir }, endpoint) => new CurlEtcd(shell, dataDir, service().act('stop'), endpoint),
+    etcd: ({ dataDir }, endpoint) =>
+      new CurlEtcd(shell, dataDir, lines([sh`touch ${dataPaths(dataDir).tombstone}`, service().act('stop')]), endpoint),
     kubernetes: (facts) => new Kubectl(shell, distribution, facts),
 
     lockHolder: () => lockHolder(shell),
