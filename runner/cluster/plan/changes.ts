@@ -1,6 +1,6 @@
 import { guardTokenKnown } from '../guards/hosts.ts';
 import { guardJoin, guardRemoval, guardRestart, withoutMemberOf } from '../guards/quorum.ts';
-import type { ClusterView, HostView, Refusal } from '../model.ts';
+import type { ClusterView, HostView } from '../model.ts';
 import { isRival, isServer, namesOf } from '../view.ts';
 import { pointersOf } from './pointers.ts';
 import { type Intent, intentOf, type Request } from './request.ts';
@@ -32,7 +32,7 @@ export function planChanges(view: ClusterView, intent: Intent, request: Request)
   const update = intent.keeping.filter((host) => needsUpkeep(host, request));
   const leads = (host: HostView) => Number(host.member?.id === view.leaderId);
 
-  const findings: Findings = [guardSqlite(view, joinServers)];
+  const findings: Findings = [];
   // Each step is judged on the members that the steps before it leave.
   let cluster = view;
   const remove = (host: HostView) => {
@@ -69,11 +69,3 @@ export function planChanges(view: ClusterView, intent: Intent, request: Request)
 }
 
 const byVote = (a: HostView, b: HostView) => Number(a.voting) - Number(b.voting);
-
-function guardSqlite(view: ClusterView, joiners: readonly HostView[]): Refusal | undefined {
-  if (view.datastore !== 'sqlite' || joiners.length === 0) return undefined;
-  return {
-    cause: `The cluster keeps its data in SQLite, and has to run before it can take ${namesOf(joiners).join(', ')} as a server.`,
-    remedy: 'Bring it up with its one server first, by --limit.',
-  };
-}

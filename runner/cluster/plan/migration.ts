@@ -15,8 +15,9 @@ export function serverToMigrate(
   const server = view.hosts.find((host) => isServer(host) && host.state === 'member');
   if (view.datastore !== 'sqlite' || !server) return undefined;
   const grows = joining.some((host) => host.wantedRole === 'server' && host !== server);
-  const asked = settings.wantsEtcd && (operation === 'converge' || settings.confirmed === 'migrate');
-  return grows || (asked && server.settings.inLimit && server.settings.wanted) ? server : undefined;
+  // A server that is to leave moves only when told to, so that another can join and take over.
+  const asked = settings.confirmed === 'migrate' || (operation === 'converge' && server.settings.wanted);
+  return grows || (settings.wantsEtcd && asked && server.settings.inLimit) ? server : undefined;
 }
 
 export function guardMigration(server: HostView, { commands }: Request): Refusal | undefined {

@@ -65,7 +65,7 @@ function planOperation(view: ClusterView, intent: Intent, request: Request): Ver
   return planAfterStart(start.length > 0 ? forecastStarted(view, start) : view, start, request);
 }
 
-function guardReadable(view: ClusterView, { operation, commands }: Request): Refusal | undefined {
+export function guardReadable(view: ClusterView, { operation, commands }: Request): Refusal | undefined {
   if (operation === 'backup' && view.datastore === 'external') {
     return {
       cause: "The cluster's data is in an external datastore.",

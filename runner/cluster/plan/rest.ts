@@ -19,7 +19,7 @@ export function planRest(intent: Intent, request: Request): { stop: HostView[]; 
   };
 }
 
-function guardValid({ name, healthy, node, state }: HostView): Refusal | undefined {
+export function guardValid({ name, healthy, node, state }: HostView): Refusal | undefined {
   if (healthy && node?.ready) return undefined;
   return {
     cause: `${name} is ${state === 'member' ? 'not healthy' : state}.`,
