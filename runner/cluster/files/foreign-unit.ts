@@ -27,12 +27,18 @@ const VARIABLES: Record<string, string> = {
   NODE_NAME: 'node-name',
 };
 
-const EXEC_START = /^ExecStart=((?:.*\\\r?\n)*.*)$/m;
+/** A backslash at the end of a line, and the comment lines after it, which systemd skips. */
+const CONTINUATION = /\\\r?\n(?:[ \t]*[#;].*\r?\n)*/g;
+
+/** systemd allows indentation, and spaces around the equals sign. */
+const assignment = (key: string) => `[ \\t]*${key}[ \\t]*=[ \\t]*`;
+const setting = (key: string) => new RegExp(`^${assignment(key)}((?:.*${CONTINUATION.source})*.*)$`, 'gm');
+const valuesOf = (key: string, text: string) => Array.from(text.matchAll(setting(key)), ([, value = '']) => value);
 
 /** None if a quote is left open. */
 function wordsIn(line: string): string[] {
   try {
-    return splitWords(line.replace(/\\\r?\n/g, ' ')).map((word) => word.replaceAll('%%', '%'));
+    return splitWords(line.replace(CONTINUATION, ' ')).map((word) => word.replaceAll('%%', '%'));
   } catch {
     return [];
   }
@@ -49,19 +55,22 @@ interface UnitFiles {
 
 /** Undefined where the command cannot be told for sure, such as one with variables or behind a wrapper. */
 export function readUnit(distribution: Distribution, { unit, dropIns, environmentFiles }: UnitFiles) {
-  const command = EXEC_START.exec(unit)?.[1];
-  if (command === undefined || command.includes('$') || dropIns.some((text) => EXEC_START.test(text))) return undefined;
+  const [command, ...overrides] = [unit, ...dropIns].flatMap((text) => valuesOf('ExecStart', text));
+  if (command === undefined || command.includes('$') || overrides.length > 0) return undefined;
   const [binary = '', role, ...rest] = wordsIn(command);
   const flags = parseFlags(rest);
   if ((role !== 'server' && role !== 'agent') || !flags) return undefined;
 
-  const inUnit = Array.from(unit.matchAll(/^Environment=(.*)$/gm), ([, line = '']) => wordsIn(line)).flat();
+  const inUnit = valuesOf('Environment', unit).flatMap(wordsIn);
   const variables = [
     ...inUnit.map((word): [string, string] => [word.split('=')[0] ?? '', word.slice(word.indexOf('=') + 1)]),
     ...[...environmentFiles.values()].flatMap(parseEnvironmentFile),
   ];
   const prefix = `${distribution.program.toUpperCase()}_`;
   const keyOf = (name: string) => (name.startsWith(prefix) ? VARIABLES[name.slice(prefix.length)] : undefined);
+  // A drop-in outlives adoption, and what it sets would win over Baton's config.
+  const inDropIns = dropIns.flatMap((text) => valuesOf('Environment', text)).flatMap(wordsIn);
+  if (inDropIns.some((word) => keyOf(word.split('=')[0] ?? ''))) return undefined;
   const fromEnvironment: JsonObject = {};
   for (const [name, value] of variables) if (keyOf(name) && value) fromEnvironment[keyOf(name) ?? ''] = value;
   const foreign: ForeignSetup = {
@@ -82,10 +91,11 @@ export function withoutJoinSettings(distribution: Distribution, facts: HostFacts
   if (!facts.foreign) return [];
   const paths = setupPaths(distribution, facts.unitName);
   const variable = new RegExp(`${distribution.program.toUpperCase()}_(URL|CLUSTER_INIT)=`);
-  const dropLines = (text: string, pattern: RegExp) => text.replace(new RegExp(`^${pattern.source}.*\\n?`, 'gm'), '');
+  const dropLines = (text: string, pattern: RegExp) =>
+    text.replace(new RegExp(`^${pattern.source}.*\\r?\\n?`, 'gm'), '');
 
   const guard = `ExecStartPre=/bin/sh -c '[ ! -e "$$1" ]' guard ${systemdWord(dataPaths(facts.dataDir).tombstone)}\n`;
-  const unit = (facts.files.unit ?? '').replace(EXEC_START, (line, command: string) => {
+  const unit = (facts.files.unit ?? '').replace(setting('ExecStart'), (line, command: string) => {
     const [binary = '', role = '', ...rest] = wordsIn(command);
     const kept = parseFlags(rest)?.filter(({ key }) => key !== 'server' && key !== 'cluster-init') ?? [];
     const words = [binary, role, ...kept.flatMap(({ words }) => words)];
@@ -93,12 +103,16 @@ export function withoutJoinSettings(distribution: Distribution, facts: HostFacts
     return role === 'server' && !facts.files.unit?.includes(guard) ? guard + start : start;
   });
   const files: [string, string | undefined, string][] = [
-    [paths.unit, facts.files.unit, dropLines(unit, new RegExp(`Environment="?${variable.source}\\S*$`))],
+    [
+      paths.unit,
+      facts.files.unit,
+      dropLines(unit, new RegExp(`${assignment('Environment')}"?${variable.source}\\S*$`)),
+    ],
     [paths.config, facts.files.config, dropLines(facts.files.config ?? '', /["']?(server|cluster-init)["']?:/)],
     ...[...facts.foreign.environmentFiles].map(([path, text]): [string, string, string] => [
       path,
       text,
-      dropLines(text, variable),
+      dropLines(text, new RegExp(`[ \\t]*${variable.source}`)),
     ]),
   ];
   return files.flatMap(([path, before, after]) => (before === undefined || before === after ? [] : [[path, after]]));

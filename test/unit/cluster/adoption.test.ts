@@ -33,8 +33,29 @@ test.each([
     'ExecStart=/usr/local/bin/k3s server',
     ['ExecStart=\nExecStart=/usr/local/bin/k3s agent'],
   ],
+  ['an indented command in a drop-in', 'ExecStart=/usr/local/bin/k3s server', ['  ExecStart = /bin/k3s agent']],
+  ['a second command', 'ExecStart=/bin/k3s server\nExecStart=\nExecStart=/bin/k3s agent', []],
+  ['its address in a drop-in', 'ExecStart=/usr/local/bin/k3s server', ['Environment=K3S_URL=https://a:6443']],
 ])('a unit with %s is not guessed at', (_, unit, dropIns) => {
   expect(read(unit, '', dropIns)).toBeUndefined();
+});
+
+test.each([
+  ['indentation', '  Environment=K3S_URL=https://a:6443\n\tExecStart=/bin/k3s server --debug --disable traefik\n'],
+  ['spaces', 'Environment = K3S_URL=https://a:6443\nExecStart = /bin/k3s server --debug --disable traefik\n'],
+  ['CRLF', 'Environment=K3S_URL=https://a:6443\r\nExecStart=/bin/k3s server --debug \\\r\n --disable traefik\r\n'],
+  [
+    'flags commented out',
+    'Environment=K3S_URL=https://a:6443\nExecStart=/bin/k3s server --debug \\\n # --a \\\n; b\n --disable traefik\n',
+  ],
+])('a unit typed with %s is read and repointed like a clean one', (_, unit) => {
+  const flags = { debug: true, disable: 'traefik' };
+  expect(read(unit).foreign).toMatchObject({ flags, fromEnvironment: { server: 'https://a:6443' } });
+
+  const facts = { ...read(unit), unitName: 'k3s', dataDir: '/data', files: { unit } };
+  const [[, repointed]] = withoutJoinSettings(distributions.k3s, facts);
+  expect(read(repointed).foreign.flags).toEqual(flags);
+  expect(read(repointed).foreign.fromEnvironment).toEqual({});
 });
 
 test('repointing takes the join settings out of every file, keeps the rest, and has nothing to do a second time', () => {
