@@ -61,7 +61,8 @@ test('faults in the units and drop-ins are found together, and mended', async ()
   await cluster.sh('s2', `echo 'cluster-init: true' >>${dropIn}`);
   await cluster.sh(
     'w1',
-    `printf '[Service]\\nExecStart=/bin/true\\n' >/etc/systemd/system/${program}-agent.service
+    `printf '[Service]\\nExecStart=/bin/true\\n[Install]\\nWantedBy=multi-user.target\\n' >/etc/systemd/system/${program}-agent.service
+    systemctl --quiet enable ${program}-agent
     echo 'node-label: [a=b]' >${configDir}/config.yaml; systemctl daemon-reload; systemctl stop ${program}`,
   );
   const { found, findings } = await status(2);
