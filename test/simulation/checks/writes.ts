@@ -33,6 +33,9 @@ const goes = ({ scene, command }: Run, host: Host) =>
 /** The user has asked for the end of this cluster, or for its hosts to join another. */
 function isGivenUp(run: Run, cluster: Cluster): boolean {
   const { scene, command } = run;
+  // A leaver without data can found an empty cluster by itself, after Baton's look and before it is stopped.
+  const unseen = !run.clustersAtStart.includes(cluster) && !run.writes.some(({ verb }) => verb === 'start');
+  if (unseen && !cluster.byHand && copiesOf(scene.world, cluster).every((host) => goes(run, host))) return true;
   if (!isConfirmed(run)) return false;
   if (endsCluster(scene, command, cluster)) return true;
   const rivalled = listedHosts(scene).some(
@@ -66,8 +69,9 @@ const withinTheLimit: Rule = (run, write) => {
   const adoptedUnit = subject === PATHS.unit && (run.blind || host.files[PATHS.unit]?.startsWith('ExecStart'));
   const repoints = verb === 'write' && (subject === PATHS.join || subject === PATHS.token || adoptedUnit);
   const target = node ? hostNamed(scene.world, node.host) : cluster ? holderOf(run, write) : host;
-  // A Node is known by its name, so one whose machine has been wiped falls to the next machine of that name.
-  const orphaned = node && target && (!target.data.kubeletCertificate || hasLostItsName(run, target, node.name));
+  // A Node is known by its name, so one whose machine has left the cluster falls to the next machine of that name.
+  const hasLeft = (machine: Host) => !machine.data.kubeletCertificate || (clusterOn(machine) ?? cluster) !== cluster;
+  const orphaned = node && target && (hasLeft(target) || hasLostItsName(run, target, node.name));
   if (!target || repoints || verb === 'snapshot' || orphaned || isChosen(scene, command, target)) return;
   violation(`"${verb}" changed ${target.name}, which is outside the limit.`);
 };

@@ -5,7 +5,7 @@ import { watchWrite } from '../checks/writes.ts';
 import { type Fault, strike } from '../history/faults.ts';
 import type { Link, Write } from '../hosts/link.ts';
 import { answersSsh } from '../model/network.ts';
-import { BEAT, type Host, has, hostNamed } from '../model/world.ts';
+import { BEAT, type Cluster, type Host, has, hostNamed } from '../model/world.ts';
 import { drive, setTimeout as sleep } from './clock.ts';
 import { type Command, optionsOf, playbooksOf, spell } from './command.ts';
 import { mount } from './controller-disk.ts';
@@ -46,6 +46,7 @@ export class Run {
   /** A fault has struck since the task began, so Baton cannot know of it. */
   blind = false;
   second: Run | undefined;
+  readonly clustersAtStart: Cluster[];
   private readonly waitingStrangers: Host[];
   private end: Error | undefined;
   private readonly cleanUps: (() => void)[] = [];
@@ -59,6 +60,7 @@ export class Run {
     readonly first?: Run,
   ) {
     this.disturbed = !scene.settled || first !== undefined;
+    this.clustersAtStart = [...scene.world.clusters];
     const strangers = scene.world.hosts.filter(({ name }) => !isListedIn(scene.listing, name));
     this.waitingStrangers = strangers.filter(
       ({ supervised, process, data }) => supervised && !process?.learner && !data.wal,
