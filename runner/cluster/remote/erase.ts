@@ -67,6 +67,8 @@ export function eraseData(
     eraseFunction([...mountPoints, ...(purge ? [] : userData(facts))]),
     ...folders.map((folder) => sh`erase ${folder}`),
     sh`rm -f ${distribution.nodePassword} ${setupPaths(distribution).kubeconfig}`,
+    // k3s-ansible keeps a copy of the admin's kubeconfig, which would still open the cluster.
+    sh`rm -f ${`${distribution.configDir}/k3s-copy.yaml`}`,
   ]);
 }
 

@@ -144,13 +144,14 @@ const keepsThePrimary: Rule = (run, write) => {
   const cluster = host?.data.wal?.cluster;
   if (!host || !cluster || run.blind) return;
   const other = () => copiesOf(scene.world, cluster).find((each) => each !== host && holdsInit(each));
+  const deposed = (primary?: Host) => primary && !hasLostItsName(run, primary, primary.hostname);
   if (write.verb === 'remove member' && holdsInit(host) && !other())
     violation(`The primary, ${host.name}, was removed without a hand-off.`);
   if (write.subject !== PATHS.join) return;
   const held = holdsInit(host);
   return () => {
     const asked = command.playbook === 'handoff' || command.vars.k3s_handoff;
-    if (!held && holdsInit(host) && other() && !asked)
+    if (!held && holdsInit(host) && deposed(other()) && !asked)
       violation(`${host.name} took the role of ${other()?.name} unasked.`);
     if (held && !holdsInit(host) && isListed(host) && !other() && !run.disturbed)
       violation(`${host.name} gave up its role before another server had it.`);

@@ -1,6 +1,7 @@
 import type { Problem, RunEvent } from '../../../runner/engine/events.ts';
 import { runPlaybooks } from '../../../runner/engine/run.ts';
 import { TaskError, UnreachableError } from '../../../runner/source/errors.ts';
+import { isCalledDead } from '../checks/truth.ts';
 import { watchWrite } from '../checks/writes.ts';
 import { type Fault, strike } from '../history/faults.ts';
 import type { Link, Write } from '../hosts/link.ts';
@@ -61,7 +62,9 @@ export class Run {
   ) {
     this.disturbed = !scene.settled || first !== undefined;
     this.clustersAtStart = [...scene.world.clusters];
-    const strangers = scene.world.hosts.filter(({ name }) => !isListedIn(scene.listing, name));
+    const strangers = scene.world.hosts.filter(
+      (host) => !isListedIn(scene.listing, host.name) || (isCalledDead(command, host) && !answersSsh(host)),
+    );
     this.waitingStrangers = strangers.filter(
       ({ supervised, process, data }) => supervised && !process?.learner && !data.wal,
     );
@@ -94,7 +97,7 @@ export class Run {
   }
 
   private hear(event: RunEvent): void {
-    // A host outside the inventory that joins by itself is a new fault too.
+    // A host outside the inventory, or silent and called dead, that joins by itself is a new fault too.
     this.disturbed ||= this.waitingStrangers.some(({ process, data }) => process?.learner ?? data.wal);
     if (event.type === 'task') this.blind = false;
     else if (event.type === 'warning') this.warnings.push(event.text);
