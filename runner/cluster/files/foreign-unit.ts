@@ -44,6 +44,11 @@ function wordsIn(line: string): string[] {
   }
 }
 
+const variablesIn = (text: string) =>
+  valuesOf('Environment', text)
+    .flatMap(wordsIn)
+    .map((word): [name: string, value: string] => [word.split('=')[0] ?? '', word.slice(word.indexOf('=') + 1)]);
+
 const systemdWord = (word: string) =>
   /^[\w@+:,./=-]+$/.test(word) ? word : JSON.stringify(word).replaceAll('%', '%%');
 
@@ -61,16 +66,11 @@ export function readUnit(distribution: Distribution, { unit, dropIns, environmen
   const flags = parseFlags(rest);
   if ((role !== 'server' && role !== 'agent') || !flags) return undefined;
 
-  const inUnit = valuesOf('Environment', unit).flatMap(wordsIn);
-  const variables = [
-    ...inUnit.map((word): [string, string] => [word.split('=')[0] ?? '', word.slice(word.indexOf('=') + 1)]),
-    ...[...environmentFiles.values()].flatMap(parseEnvironmentFile),
-  ];
+  const variables = [...variablesIn(unit), ...[...environmentFiles.values()].flatMap(parseEnvironmentFile)];
   const prefix = `${distribution.program.toUpperCase()}_`;
   const keyOf = (name: string) => (name.startsWith(prefix) ? VARIABLES[name.slice(prefix.length)] : undefined);
   // A drop-in outlives adoption, and what it sets would win over Baton's config.
-  const inDropIns = dropIns.flatMap((text) => valuesOf('Environment', text)).flatMap(wordsIn);
-  if (inDropIns.some((word) => keyOf(word.split('=')[0] ?? ''))) return undefined;
+  if (dropIns.flatMap(variablesIn).some(([name]) => keyOf(name))) return undefined;
   const fromEnvironment: JsonObject = {};
   for (const [name, value] of variables) if (keyOf(name) && value) fromEnvironment[keyOf(name) ?? ''] = value;
   const foreign: ForeignSetup = {
