@@ -125,3 +125,6 @@ export interface ActingModule<Args, State, S extends Step> extends Behaviour<Arg
 }
 
 export type Module = ShellModule<never, unknown> | ActingModule<never, unknown, Step>;
+
+/** Modules by name. Each is loaded when a task first needs it. */
+export type Catalogue = Record<string, () => Promise<Module>>;

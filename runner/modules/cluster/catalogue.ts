@@ -1,6 +1,6 @@
-import type { Module } from '../module.ts';
+import type { Catalogue } from '../module.ts';
 
-export const clusterModules: Record<string, () => Promise<Module>> = {
+export const clusterModules: Catalogue = {
   etcd_member: async () => (await import('./etcd-member.ts')).etcdMember,
   k3s_backup: async () => (await import('./backup.ts')).k3sBackup,
   k3s_datastore: async () => (await import('./datastore.ts')).k3sDatastore,

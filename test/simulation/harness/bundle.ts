@@ -12,9 +12,9 @@ const REPLACED: Record<string, string> = {
   'node:timers/promises': here('harness/clock.ts'),
   'node:fs/promises': here('harness/controller-disk.ts'),
   [shippedPath('runner/modules/cluster/context/shell-machine.ts')]: here('harness/stand-ins.ts'),
-  [shippedPath('runner/modules/get-url.ts')]: here('harness/stand-ins.ts'),
+  [shippedPath('runner/modules/commands/get-url.ts')]: here('harness/stand-ins.ts'),
   [shippedPath('runner/modules/cluster/backup.ts')]: here('harness/stand-ins.ts'),
-  [shippedPath('runner/modules/command.ts')]: here('harness/stand-ins.ts'),
+  [shippedPath('runner/modules/commands/command.ts')]: here('harness/stand-ins.ts'),
 };
 
 const GUARD = /^(export )?(async )?function (guard[A-Z]\w*)(\([\s\S]*?\{)$/gm;

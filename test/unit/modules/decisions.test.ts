@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { packageModule } from '../../../runner/modules/package.ts';
-import { systemd } from '../../../runner/modules/systemd.ts';
+import { packageModule } from '../../../runner/modules/packages/package.ts';
+import { systemd } from '../../../runner/modules/system/systemd.ts';
 import { withDefaults } from './harness.ts';
 
 const summaries = ({ steps }) => steps.map(({ summary }) => summary).join('; ');

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { file } from '../../../runner/modules/file.ts';
+import { file } from '../../../runner/modules/files/file.ts';
 import { applyMode } from '../../../runner/modules/files/mode.ts';
 import { localHost, withDefaults } from './harness.ts';
 

@@ -6,7 +6,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { findDigest, parseChecksum } from '../../../runner/modules/download/checksum.ts';
+import { findDigest, parseChecksum } from '../../../runner/modules/commands/download/checksum.ts';
 import { localHost } from './harness.ts';
 
 const { run, converge, write, tree, shellWith } = localHost();

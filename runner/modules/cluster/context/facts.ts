@@ -11,7 +11,7 @@ import type { ClusterGroup } from './group.ts';
 import { readSettings } from './settings.ts';
 
 async function gather(task: TaskContext, host: string): Promise<JsonObject | undefined> {
-  const { setup } = await import('../../setup.ts');
+  const { setup } = await import('../../facts/setup.ts');
   const args = normalise('modules/setup', new Map(), 'setup');
   return (await orNothing(perform(setup, args, { ...task, host, shell: task.play.rootShell(host) })))?.facts;
 }

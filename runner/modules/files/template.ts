@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { renderFile } from '../template/index.ts';
-import { textContent } from './files/content.ts';
-import { type Delivery, type PutArgs, put } from './files/put.ts';
-import { newBackupSuffix, probeFile } from './files/write.ts';
-import type { ShellModule } from './module.ts';
+import { renderFile } from '../../template/index.ts';
+import type { ShellModule } from '../module.ts';
+import { textContent } from './content.ts';
+import { type Delivery, type PutArgs, put } from './put.ts';
+import { newBackupSuffix, probeFile } from './write.ts';
 
 export const template: ShellModule<PutArgs & { src: string }, Delivery & { backupSuffix: string }> = {
   async probe({ src, dest }, task) {

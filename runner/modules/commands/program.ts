@@ -1,9 +1,9 @@
-import { lines, type Script, sh } from '../connection/script.ts';
-import type { Reply } from '../connection/shell.ts';
-import type { JsonObject } from '../source/value.ts';
-import { expanded, globbed } from './expand.ts';
-import type { ShellModule } from './module.ts';
-import { failureOf } from './steps.ts';
+import { lines, type Script, sh } from '../../connection/script.ts';
+import type { Reply } from '../../connection/shell.ts';
+import type { JsonObject } from '../../source/value.ts';
+import { expanded, globbed } from '../expand.ts';
+import type { ShellModule } from '../module.ts';
+import { failureOf } from '../steps.ts';
 
 export interface ProgramArgs {
   chdir?: string;

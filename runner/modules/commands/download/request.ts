@@ -1,6 +1,6 @@
-import { lines, type Script, sh } from '../../connection/script.ts';
-import { InputError } from '../../source/errors.ts';
-import { giveUp } from '../steps.ts';
+import { lines, type Script, sh } from '../../../connection/script.ts';
+import { InputError } from '../../../source/errors.ts';
+import { giveUp } from '../../steps.ts';
 
 export interface RequestOptions {
   /** Seconds without progress. */

@@ -1,6 +1,6 @@
-import { sh } from '../connection/script.ts';
-import { TaskError } from '../source/errors.ts';
-import { expanded } from './expand.ts';
+import { sh } from '../../connection/script.ts';
+import { TaskError } from '../../source/errors.ts';
+import { expanded } from '../expand.ts';
 import { type ProgramArgs, programModule } from './program.ts';
 
 interface Args extends ProgramArgs {

@@ -1,12 +1,12 @@
-import { InputError } from '../source/errors.ts';
-import type { JsonObject } from '../source/value.ts';
-import { distributionFacts } from './facts/distribution.ts';
-import { type Findings, gatherScript, parseFindings, type Subset } from './facts/gather.ts';
-import { hardwareFacts } from './facts/hardware.ts';
-import { networkFacts } from './facts/network.ts';
-import { systemFacts, virtualFacts } from './facts/system.ts';
-import type { ShellModule } from './module.ts';
-import { runStep } from './steps.ts';
+import { InputError } from '../../source/errors.ts';
+import type { JsonObject } from '../../source/value.ts';
+import type { ShellModule } from '../module.ts';
+import { runStep } from '../steps.ts';
+import { distributionFacts } from './distribution.ts';
+import { type Findings, gatherScript, parseFindings, type Subset } from './gather.ts';
+import { hardwareFacts } from './hardware.ts';
+import { networkFacts } from './network.ts';
+import { systemFacts, virtualFacts } from './system.ts';
 
 interface Args {
   gather_subset: string[];

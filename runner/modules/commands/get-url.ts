@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { unescape as decodePercents } from 'node:querystring';
-import { lines, sh } from '../connection/script.ts';
-import { InputError, TaskError } from '../source/errors.ts';
+import { lines, sh } from '../../connection/script.ts';
+import { InputError, TaskError } from '../../source/errors.ts';
+import { type Attributes, attributeFields, attributeSteps } from '../files/attributes.ts';
+import { behindLink, type PathState, survey } from '../files/state.ts';
+import { backupField, DRAFT, newBackupSuffix, replaceStep } from '../files/write.ts';
+import type { ActingModule, Outcome, ShellStep, Step, TaskContext } from '../module.ts';
+import { failureOf, runStep } from '../steps.ts';
 import { type Checksum, findDigest, parseChecksum } from './download/checksum.ts';
 import { fetchScript, parseUrl, publicUrl, type RequestOptions } from './download/request.ts';
-import { type Attributes, attributeFields, attributeSteps } from './files/attributes.ts';
-import { behindLink, type PathState, survey } from './files/state.ts';
-import { backupField, DRAFT, newBackupSuffix, replaceStep } from './files/write.ts';
-import type { ActingModule, Outcome, ShellStep, Step, TaskContext } from './module.ts';
-import { failureOf, runStep } from './steps.ts';
 
 interface Args extends Attributes, RequestOptions {
   url: string;

@@ -1,7 +1,7 @@
-import { InputError } from '../source/errors.ts';
-import { type Dict, type JsonObject, toJson, trusted } from '../source/value.ts';
-import { resolve, resolveOptional, toBoolean, toText } from '../template/index.ts';
-import type { ShellModule } from './module.ts';
+import { InputError } from '../../source/errors.ts';
+import { type Dict, type JsonObject, toJson, trusted } from '../../source/value.ts';
+import { resolve, resolveOptional, toBoolean, toText } from '../../template/index.ts';
+import type { ShellModule } from '../module.ts';
 
 interface State {
   variables: Dict;

@@ -1,18 +1,18 @@
 import { posix } from 'node:path';
-import { sh } from '../connection/script.ts';
-import { InputError } from '../source/errors.ts';
-import { fromJson, type Json } from '../source/value.ts';
-import { toText } from '../template/index.ts';
-import { writeJson } from '../template/python/json.ts';
-import { expanded } from './expand.ts';
-import { attributeSteps, makeFolders } from './files/attributes.ts';
-import { textContent } from './files/content.ts';
-import { folderAttributes, type PutArgs, put } from './files/put.ts';
-import { hostSource, localSources, type Source } from './files/sources.ts';
-import { survey } from './files/state.ts';
-import { type FileState, newBackupSuffix, probeFile } from './files/write.ts';
-import type { Decision, ShellModule, TaskContext } from './module.ts';
-import { blocked } from './steps.ts';
+import { sh } from '../../connection/script.ts';
+import { InputError } from '../../source/errors.ts';
+import { fromJson, type Json } from '../../source/value.ts';
+import { toText } from '../../template/index.ts';
+import { writeJson } from '../../template/python/json.ts';
+import { expanded } from '../expand.ts';
+import type { Decision, ShellModule, TaskContext } from '../module.ts';
+import { blocked } from '../steps.ts';
+import { attributeSteps, makeFolders } from './attributes.ts';
+import { textContent } from './content.ts';
+import { folderAttributes, type PutArgs, put } from './put.ts';
+import { hostSource, localSources, type Source } from './sources.ts';
+import { survey } from './state.ts';
+import { type FileState, newBackupSuffix, probeFile } from './write.ts';
 
 interface Args extends PutArgs {
   src?: string;

@@ -1,6 +1,6 @@
-import { readFile } from './files/read.ts';
-import type { FileState } from './files/write.ts';
-import type { ShellModule } from './module.ts';
+import type { ShellModule } from '../module.ts';
+import { readFile } from './read.ts';
+import type { FileState } from './write.ts';
 
 export const slurp: ShellModule<{ src: string }, FileState> = {
   probe: ({ src }, { shell }) => readFile(shell, src),

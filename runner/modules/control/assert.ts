@@ -1,8 +1,8 @@
-import { InputError } from '../source/errors.ts';
-import { type Json, toJson } from '../source/value.ts';
-import { holds } from '../template/index.ts';
+import { InputError } from '../../source/errors.ts';
+import { type Json, toJson } from '../../source/value.ts';
+import { holds } from '../../template/index.ts';
+import type { ShellModule } from '../module.ts';
 import { messageText } from './message.ts';
-import type { ShellModule } from './module.ts';
 
 interface Args {
   fail_msg?: Json;

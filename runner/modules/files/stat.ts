@@ -1,8 +1,8 @@
-import { lines, sh } from '../connection/script.ts';
-import type { JsonObject } from '../source/value.ts';
-import { octal } from './files/mode.ts';
-import { type Algorithm, type Inode, type PathState, survey } from './files/state.ts';
-import type { ShellModule } from './module.ts';
+import { lines, sh } from '../../connection/script.ts';
+import type { JsonObject } from '../../source/value.ts';
+import type { ShellModule } from '../module.ts';
+import { octal } from './mode.ts';
+import { type Algorithm, type Inode, type PathState, survey } from './state.ts';
 
 interface Args {
   path: string;

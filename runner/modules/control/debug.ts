@@ -1,8 +1,8 @@
-import { InputError } from '../source/errors.ts';
-import { type Json, type Raw, Template, toJson } from '../source/value.ts';
-import { evaluate, resolve, toText, UndefinedError } from '../template/index.ts';
+import { InputError } from '../../source/errors.ts';
+import { type Json, type Raw, Template, toJson } from '../../source/value.ts';
+import { evaluate, resolve, toText, UndefinedError } from '../../template/index.ts';
+import type { ShellModule, TaskContext } from '../module.ts';
 import { messageText } from './message.ts';
-import type { ShellModule, TaskContext } from './module.ts';
 
 interface Args {
   msg?: Json;

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
-import { lines, sh } from '../connection/script.ts';
-import { InputError } from '../source/errors.ts';
-import { expanded } from './expand.ts';
+import { lines, sh } from '../../connection/script.ts';
+import { InputError } from '../../source/errors.ts';
+import { expanded } from '../expand.ts';
+import type { ShellModule, ShellStep } from '../module.ts';
+import { blocked } from '../steps.ts';
 import {
   type Attributes,
   attributeFields,
@@ -10,14 +12,12 @@ import {
   corrections,
   makeFolders,
   modeWord,
-} from './files/attributes.ts';
-import { hardLinkSteps, type LinkState, linkTarget, symbolicLinkSteps } from './files/links.ts';
-import { absoluteMode } from './files/mode.ts';
-import { behindLink, type Inode, type PathState, parseInode, survey } from './files/state.ts';
-import { readTimes, type Times, timeSteps } from './files/times.ts';
-import { replaceStep } from './files/write.ts';
-import type { ShellModule, ShellStep } from './module.ts';
-import { blocked } from './steps.ts';
+} from './attributes.ts';
+import { hardLinkSteps, type LinkState, linkTarget, symbolicLinkSteps } from './links.ts';
+import { absoluteMode } from './mode.ts';
+import { behindLink, type Inode, type PathState, parseInode, survey } from './state.ts';
+import { readTimes, type Times, timeSteps } from './times.ts';
+import { replaceStep } from './write.ts';
 
 type Kind = 'absent' | 'directory' | 'file' | 'hard' | 'link' | 'touch';
 

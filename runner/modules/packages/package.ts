@@ -1,9 +1,9 @@
-import { lines, type Script, sh } from '../connection/script.ts';
-import { InputError, TaskError } from '../source/errors.ts';
-import { FIND_PACKAGE_MANAGER } from './facts/gather.ts';
-import type { ActingModule, ShellStep } from './module.ts';
-import { type Manager, type ManagerOptions, managers } from './packages/managers.ts';
-import { failureOf, runStep } from './steps.ts';
+import { lines, type Script, sh } from '../../connection/script.ts';
+import { InputError, TaskError } from '../../source/errors.ts';
+import { FIND_PACKAGE_MANAGER } from '../facts/gather.ts';
+import type { ActingModule, ShellStep } from '../module.ts';
+import { failureOf, runStep } from '../steps.ts';
+import { type Manager, type ManagerOptions, managers } from './managers.ts';
 
 interface Args extends ManagerOptions {
   name?: string[];

@@ -1,6 +1,6 @@
-import type { Json } from '../source/value.ts';
+import type { Json } from '../../source/value.ts';
+import type { ShellModule } from '../module.ts';
 import { messageText } from './message.ts';
-import type { ShellModule } from './module.ts';
 
 export const fail: ShellModule<{ msg: Json }, undefined> = {
   probe: async () => undefined,

@@ -1,7 +1,7 @@
-import { lines, type Script, sh } from '../connection/script.ts';
-import { InputError } from '../source/errors.ts';
-import type { ActingModule, ShellStep } from './module.ts';
-import { giveUp, runStep } from './steps.ts';
+import { lines, type Script, sh } from '../../connection/script.ts';
+import { InputError } from '../../source/errors.ts';
+import type { ActingModule, ShellStep } from '../module.ts';
+import { giveUp, runStep } from '../steps.ts';
 
 interface UnitArgs {
   name?: string;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { InputError, TaskError } from '../../source/errors.ts';
-import { ALGORITHMS, type Algorithm } from '../files/state.ts';
+import { InputError, TaskError } from '../../../source/errors.ts';
+import { ALGORITHMS, type Algorithm } from '../../files/state.ts';
 import { parseUrl } from './request.ts';
 
 export interface Checksum {

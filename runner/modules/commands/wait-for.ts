@@ -1,11 +1,11 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { sh } from '../connection/script.ts';
-import { InputError, TaskError } from '../source/errors.ts';
-import { pythonRegExp } from '../template/regex.ts';
-import { readFile } from './files/read.ts';
-import { survey } from './files/state.ts';
-import type { ActingModule, Step, TaskContext } from './module.ts';
-import { failureOf, giveUp } from './steps.ts';
+import { sh } from '../../connection/script.ts';
+import { InputError, TaskError } from '../../source/errors.ts';
+import { pythonRegExp } from '../../template/regex.ts';
+import { readFile } from '../files/read.ts';
+import { survey } from '../files/state.ts';
+import type { ActingModule, Step, TaskContext } from '../module.ts';
+import { failureOf, giveUp } from '../steps.ts';
 
 interface Args {
   host: string;

@@ -1,13 +1,13 @@
-import { lines, sh } from '../connection/script.ts';
-import { InputError } from '../source/errors.ts';
-import { type Attributes, attributeSteps } from './files/attributes.ts';
-import { textContent } from './files/content.ts';
-import { editLines, type LineEdit } from './files/lines.ts';
-import { readFile } from './files/read.ts';
-import { behindLink } from './files/state.ts';
-import { backupField, type FileState, newBackupSuffix, writeSteps } from './files/write.ts';
-import type { ShellModule, ShellStep } from './module.ts';
-import { blocked } from './steps.ts';
+import { lines, sh } from '../../connection/script.ts';
+import { InputError } from '../../source/errors.ts';
+import type { ShellModule, ShellStep } from '../module.ts';
+import { blocked } from '../steps.ts';
+import { type Attributes, attributeSteps } from './attributes.ts';
+import { textContent } from './content.ts';
+import { editLines, type LineEdit } from './lines.ts';
+import { readFile } from './read.ts';
+import { behindLink } from './state.ts';
+import { backupField, type FileState, newBackupSuffix, writeSteps } from './write.ts';
 
 interface Args extends LineEdit, Attributes {
   path: string;

@@ -1,4 +1,4 @@
-import type { Json } from '../source/value.ts';
+import type { Json } from '../../source/value.ts';
 
 /** A `msg` for the terminal: text as it is, a list of texts a line each, other data as JSON. */
 export function messageText(message: Json): string {

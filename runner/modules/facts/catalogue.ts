@@ -1,0 +1,5 @@
+import type { Catalogue } from '../module.ts';
+
+export const factModules: Catalogue = {
+  setup: async () => (await import('./setup.ts')).setup,
+};
