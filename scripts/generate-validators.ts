@@ -49,7 +49,7 @@ export async function generateValidators(
     inlineRefs: false,
     strictTypes: false,
     strictTuples: false,
-    keywords: ['x-aliases', 'x-names', 'x-free-form'],
+    keywords: ['x-aliases', 'x-names', 'x-free-form', 'x-registers', 'x-needs', 'x-differences', 'x-tested'],
   });
   ajv.addKeyword({ keyword: 'template', code: (context) => context.pass(_`typeof ${context.data} === "symbol"`) });
 
