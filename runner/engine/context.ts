@@ -4,10 +4,12 @@ import type { Position } from '../source/errors.ts';
 import type { RawDict } from '../source/value.ts';
 import { becomeAs, loginOf } from './login.ts';
 import { scopeOf } from './scope.ts';
-import { taskShell } from './shell.ts';
+import { accessOf, taskShell } from './shell.ts';
 import type { Place } from './state.ts';
 import { catchUp, type Turn } from './turn.ts';
 import { flagOf } from './values.ts';
+
+const CONTROLLER = { name: 'localhost', transport: 'local', address: 'localhost' } as const;
 
 /** Inside `for_hosts` too, this is the outer play. */
 function playContext(place: Place, position: Position): PlayContext {
@@ -56,6 +58,10 @@ export function taskContext(turn: Turn, rawArgs: RawDict): TaskContext {
   return {
     host,
     shell: taskShell(turn),
+    controller: run.connections.shell(CONTROLLER),
+    access: () => accessOf(turn),
+    reconnect: () => run.connections.reset(accessOf(turn).login),
+    ask: async (question, secret) => run.options.ask?.(question, secret),
     vars: scope,
     rawArgs,
     position,

@@ -1,14 +1,14 @@
 import { catalogue } from '../modules/catalogue.ts';
-import { loadPlaybook } from '../playbook/load.ts';
+import { loadPlaybook, type PlaybookSource } from '../playbook/load.ts';
 import type { Surroundings } from '../playbook/site.ts';
 import type { Playbook } from '../playbook/tree.ts';
 import type { RunEvent } from './events.ts';
-import type { RunOptions } from './options.ts';
+import type { Configuration, RunOptions } from './options.ts';
 
 /** Reads and checks all that can be known before a host is touched. Throws an InputError for the first fault. */
 export async function loadPlaybooks(
-  paths: readonly string[],
-  { extraVars }: Pick<RunOptions, 'extraVars'>,
+  sources: readonly PlaybookSource[],
+  options: Configuration & Pick<RunOptions, 'extraVars'>,
   emit: (event: RunEvent) => void,
 ): Promise<Playbook[]> {
   // A file is read once for each play or role that uses it, but is remarked on only once.
@@ -19,6 +19,6 @@ export async function loadPlaybooks(
     said.add(key);
   };
   const playbooks: Playbook[] = [];
-  for (const path of paths) playbooks.push(await loadPlaybook(path, { catalogue, extraVars, say }));
+  for (const source of sources) playbooks.push(await loadPlaybook(source, { ...options, catalogue, say }));
   return playbooks;
 }

@@ -66,7 +66,7 @@ export function loginOf({ run, frame }: Place, { host, vars, taskVars, position 
     name: host,
     transport: 'ssh',
     address: text('ansible_ssh_host', 'ansible_host') ?? host,
-    port: amount('ansible_port', 'ansible_ssh_port') ?? amountOf('port', port, taskVars),
+    port: amount('ansible_port', 'ansible_ssh_port') ?? amountOf('port', port, taskVars) ?? options.port,
     user: text('ansible_ssh_user', 'ansible_user') ?? textOf(remote_user, taskVars) ?? options.user,
     keyFile: text('ansible_ssh_private_key_file', 'ansible_private_key_file') ?? options.privateKey,
     password: passwordOf(PASSWORD, vars, run) ?? options.password,
@@ -76,7 +76,10 @@ export function loginOf({ run, frame }: Place, { host, vars, taskVars, position 
 }
 
 export function becomeAs(user: string, { run, frame }: Place, { vars, taskVars, position }: Endpoint): Become {
-  const method = textOf(first(vars, 'ansible_become_method'), vars) ?? textOf(frame.settings.become_method, taskVars);
+  const method =
+    textOf(first(vars, 'ansible_become_method'), vars) ??
+    textOf(frame.settings.become_method, taskVars) ??
+    run.options.becomeMethod;
   if (method !== undefined) checkBecomeMethod(method, position);
   return { user, password: passwordOf(BECOME_PASSWORD, vars, run) ?? run.options.becomePassword };
 }

@@ -60,6 +60,7 @@ export function moduleAct(task: ModuleTask, definition: Module, run: Run): Act {
       const [prepared, context] = await (ahead ? ahead.probeOf(index) : probe(turn));
       const performed = await carryOut(prepared, context);
       remember(turn, performed);
+      for (const warning of performed.warnings ?? []) context.warn(warning);
       undisturbed = (context.check || prepared.decision.steps.length === 0) && !performed.facts && !performed.variables;
       return performed;
     } catch (error) {

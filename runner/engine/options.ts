@@ -1,8 +1,31 @@
 import type { PlayContext } from '../modules/module.ts';
+import type { SearchPaths } from '../playbook/site.ts';
 import type { RawDict } from '../source/value.ts';
 
+/** What ansible.cfg and the ANSIBLE_* variables decide. Each that is left out has Ansible's default. */
+export interface Configuration extends SearchPaths {
+  /** The path of the ansible.cfg that was read. */
+  configFile?: string | undefined;
+  ansibleManaged?: string | undefined;
+  anyErrorsFatal?: boolean | undefined;
+  forceHandlers?: boolean | undefined;
+  gathering?: 'implicit' | 'explicit' | 'smart' | undefined;
+  injectFactsAsVars?: boolean | undefined;
+  noLog?: boolean | undefined;
+  privateRoleVars?: boolean | undefined;
+  errorOnMissingHandler?: boolean | undefined;
+  strategy?: string | undefined;
+  taskTimeoutSeconds?: number | undefined;
+  pollIntervalSeconds?: number | undefined;
+}
+
 /** What the command line decides about a run. */
-export interface RunOptions {
+export interface RunOptions extends Configuration {
+  startAtTask?: string | undefined;
+  inventorySources?: readonly string[] | undefined;
+  /** The port and the become method where no variable or keyword gives one. */
+  port?: number | undefined;
+  becomeMethod?: string | undefined;
   limit?: string | undefined;
   extraVars: RawDict;
   check: boolean;

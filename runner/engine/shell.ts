@@ -18,6 +18,11 @@ export function endpointOf(turn: Turn): Endpoint {
   return { host, vars, taskVars: scope, position: task.position };
 }
 
+export function accessOf(turn: Turn) {
+  const endpoint = endpointOf(turn);
+  return { login: loginOf(turn.place, endpoint), become: becomeOf(turn.place, endpoint) };
+}
+
 function environmentIn(raw: Raw, turn: Turn): [string, string][] {
   const { task, scope, place } = turn;
   try {
@@ -49,10 +54,8 @@ function exportsOf(turn: Turn): Script[] {
 export function taskShell(turn: Turn): Shell {
   let opened: { shell: Shell; exports: Script[] } | undefined;
   const open = () => {
-    const { place } = turn;
-    const endpoint = endpointOf(turn);
-    const shell = place.run.connections.shell(loginOf(place, endpoint), becomeOf(place, endpoint));
-    return { shell, exports: exportsOf(turn) };
+    const { login, become } = accessOf(turn);
+    return { shell: turn.place.run.connections.shell(login, become), exports: exportsOf(turn) };
   };
   return {
     async run(request) {

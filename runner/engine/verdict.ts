@@ -21,10 +21,10 @@ export function skipped(reason: string, fields: JsonObject = {}): Verdict {
 }
 
 export function fromPerformed(performed: Performed, { task }: Turn): Verdict {
-  const { result = {}, failure, skip, steps } = performed;
+  const { result = {}, failure, skip, steps, warnings } = performed;
   if (skip !== undefined) return skipped(skip, { msg: skip, ...result });
   const problem = failure === undefined ? undefined : { message: failure, position: task.position };
-  return { fields: result, changed: steps.length > 0, problem, performed };
+  return { fields: warnings?.length ? { ...result, warnings } : result, changed: steps.length > 0, problem, performed };
 }
 
 /** Throws again what is more than this host's failure: a refusal, or a fault in Baton. */

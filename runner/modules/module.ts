@@ -1,3 +1,4 @@
+import type { Become, Login } from '../connection/connections.ts';
 import type { Reply, Request, Shell } from '../connection/shell.ts';
 import type { Position } from '../source/errors.ts';
 import type { Dict, JsonObject, RawDict } from '../source/value.ts';
@@ -30,6 +31,8 @@ export interface Outcome {
   skip?: string;
   /** Text that the user is shown at any verbosity. */
   show?: string;
+  /** Shown as warnings, and registered as `warnings`. */
+  warnings?: string[];
   /** Merged into the host's `ansible_facts`. */
   facts?: JsonObject;
   /** Set on the host, at the precedence of `set_fact`. */
@@ -51,6 +54,14 @@ export interface TaskContext {
   host: string;
   /** On the delegate if there is one, as the become user, with the task's `environment`. */
   shell: Shell;
+  /** On the controller, as the user who runs Baton, without the task's `environment`. */
+  controller: Shell;
+  /** How `shell` is reached: the delegate's login if there is one. It holds passwords. */
+  access(): { login: Login; become: Become | undefined };
+  /** Closes the connection behind `shell`, so that its next request logs in afresh even if the last attempt failed. */
+  reconnect(): Promise<void>;
+  /** Asks at the terminal; undefined if there is none. */
+  ask(question: string, secret: boolean): Promise<string | undefined>;
   vars: Scope;
   /** The arguments as written, for those that the module leaves `unresolved`. */
   rawArgs: RawDict;
@@ -65,7 +76,7 @@ export interface TaskContext {
   warn(text: string): void;
   /** From now on this text is masked in all output. */
   keepSecret(text: string): void;
-  /** Aborted when the run is interrupted; every wait listens to it. */
+  /** Aborted when the run is interrupted or the task's `timeout` is up; every wait listens to it. */
   signal: AbortSignal;
   play: PlayContext;
 }

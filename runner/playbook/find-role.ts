@@ -14,7 +14,7 @@ const isRole = (path: string) => PARTS.some((part) => kindOf(join(path, part)) =
 function roleFolders({ play, role }: Site): string[] {
   const shipped = shippedPath('roles');
   const siblings = role ? [dirname(role.path)] : [];
-  const usual = (process.env.ANSIBLE_ROLES_PATH?.split(delimiter) ?? USUAL_PATHS).map(expandHome);
+  const usual = (play.rolesPath ?? process.env.ANSIBLE_ROLES_PATH?.split(delimiter) ?? USUAL_PATHS).map(expandHome);
   // Baton's own playbooks and roles mean Baton's roles, whatever else is installed under the same names.
   const ours = siblings.includes(shipped) || (!role && play.folder === shippedPath('playbooks')) ? [shipped] : [];
   return [...new Set([...ours, join(play.folder, 'roles'), ...usual, ...siblings, play.folder, shipped])];

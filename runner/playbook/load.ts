@@ -3,8 +3,8 @@ import { InputError } from '../source/errors.ts';
 import { validate } from '../source/schema.ts';
 import { shippedPath } from '../source/shipped.ts';
 import { didYouMean } from '../source/suggest.ts';
-import type { RawDict } from '../source/value.ts';
-import { loadYaml } from '../source/yaml.ts';
+import type { Raw, RawDict } from '../source/value.ts';
+import { loadYaml, parseYaml } from '../source/yaml.ts';
 import { toText } from '../template/index.ts';
 import { withoutCollection } from './action.ts';
 import { at, mappingsIn } from './fields.ts';
@@ -28,9 +28,13 @@ export function resolvePlaybookPath(path: string): string {
   });
 }
 
-export async function loadPlaybook(path: string, surroundings: Surroundings): Promise<Playbook> {
-  const found = resolvePlaybookPath(path);
-  return { path: found, plays: await loadPlays(found, surroundings, [], [resolve(found)]) };
+/** A playbook's path, or its text with the path that it counts as having. */
+export type PlaybookSource = string | { path: string; text: string };
+
+export async function loadPlaybook(source: PlaybookSource, surroundings: Surroundings): Promise<Playbook> {
+  const path = typeof source === 'string' ? resolvePlaybookPath(source) : source.path;
+  const entries = typeof source === 'string' ? loadYaml(path) : parseYaml(source.text, path);
+  return { path, plays: await loadPlays(path, entries, surroundings, [], [resolve(path)]) };
 }
 
 function newSite(path: string, surroundings: Surroundings, imported: readonly Keywords[]): Site {
@@ -52,11 +56,11 @@ function newSite(path: string, surroundings: Surroundings, imported: readonly Ke
 
 async function loadPlays(
   path: string,
+  entries: Raw,
   surroundings: Surroundings,
   imported: readonly Keywords[],
   trail: readonly string[],
 ): Promise<Play[]> {
-  const entries = loadYaml(path);
   if (!Array.isArray(entries) || entries.length === 0) {
     throw new InputError('A playbook must be a list of one or more plays.', {
       position: { file: path, line: 1, column: 1 },
@@ -75,7 +79,7 @@ async function loadPlays(
     }
     const [next, keywords] = readImport(entry, key, site);
     const longer = extendImports(trail, next, keywords.position);
-    plays.push(...(await loadPlays(next, surroundings, [...imported, keywords], longer)));
+    plays.push(...(await loadPlays(next, loadYaml(next), surroundings, [...imported, keywords], longer)));
   }
   return plays;
 }

@@ -5,8 +5,15 @@ import type { Node, Role, RoleFolder } from './tree.ts';
 
 export const MAX_INCLUDE_DEPTH = 100;
 
+/** Absolute folders. Each that is left out is Ansible's default. */
+export interface SearchPaths {
+  rolesPath?: readonly string[] | undefined;
+  collectionsPath?: readonly string[] | undefined;
+  libraryPath?: readonly string[] | undefined;
+}
+
 /** What the loader needs from the layers above it. */
-export interface Surroundings {
+export interface Surroundings extends SearchPaths {
   catalogue: Record<string, () => Promise<{ unresolved?: readonly string[] | 'all' }>>;
   extraVars: RawDict;
   say(type: 'notice' | 'warning', text: string, position: Position): void;
