@@ -33,7 +33,7 @@ for (const file of outputFiles) if (file.path !== command) writeAtomically(file.
 for (const file of outputFiles) if (file.path === command) writeAtomically(file.path, file.contents, 0o755);
 
 // A run that began before this build may still load its own chunks.
-for (const name of readdirSync(dist)) {
-  const written = statSync(join(dist, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (Date.now() - written > STALE_AFTER_MS) rmSync(join(dist, name), { force: true });
+for (const name of readdirSync(dist, { recursive: true, encoding: 'utf8' })) {
+  const stats = statSync(join(dist, name), { throwIfNoEntry: false });
+  if (stats?.isFile() && Date.now() - stats.mtimeMs > STALE_AFTER_MS) rmSync(join(dist, name), { force: true });
 }

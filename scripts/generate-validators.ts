@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { _, Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
+import { compiledPath, INDEX, type SchemaIndex } from '../runner/source/compiled.ts';
 import { shippedPath } from '../runner/source/shipped.ts';
 import { writeAtomically } from './write-atomically.ts';
 
@@ -36,11 +37,22 @@ function naming<T>(name: string, work: () => T): T {
   }
 }
 
-/** Compiles every schema ahead of time, since loading ajv and compiling would double the command's start-up. */
-export async function generateValidators(
-  folder = shippedPath('schemas'),
-  target = shippedPath('runner/source/validators.generated.js'),
-): Promise<void> {
+/**
+ * Compiles every schema ahead of time, since loading ajv and compiling would double the command's start-up. Each has
+ * a file of its own, so that a run loads only those that it uses.
+ */
+export async function generateValidators(): Promise<void> {
+  const folder = shippedPath('schemas');
+  const schemas = new Map<string, Schema>();
+  for (const file of readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()) {
+    if (!file.endsWith('.json')) continue;
+    const name = file.slice(0, -'.json'.length);
+    schemas.set(
+      name,
+      naming(name, () => JSON.parse(readFileSync(join(folder, file), 'utf8'))),
+    );
+  }
+
   const ajv = new Ajv({
     code: { source: true, esm: true },
     allErrors: true,
@@ -49,31 +61,30 @@ export async function generateValidators(
     inlineRefs: false,
     strictTypes: false,
     strictTuples: false,
-    keywords: ['x-aliases', 'x-names', 'x-free-form', 'x-registers', 'x-needs', 'x-differences', 'x-tested'],
+    keywords: [...new Set(JSON.stringify([...schemas.values()]).match(/(?<=")x-[\w-]+(?=":)/g))],
   });
   ajv.addKeyword({ keyword: 'template', code: (context) => context.pass(_`typeof ${context.data} === "symbol"`) });
+  for (const [name, schema] of schemas) {
+    naming(name, () => ajv.addSchema(acceptTemplates({ ...schema, $id: `${name}.json` }) as Schema));
+  }
 
-  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith('.json'))
-    .map((file) => file.slice(0, -'.json'.length))
-    .sort();
-  const entries = names.map((name, index) =>
-    naming(name, () => {
-      const schema = JSON.parse(readFileSync(join(folder, `${name}.json`), 'utf8'));
-      ajv.addSchema(acceptTemplates({ ...schema, $id: `${name}.json` }) as Schema);
-      return `[${JSON.stringify(name)}, { check: check${index}, text: ${JSON.stringify(JSON.stringify(schema))} }]`;
+  const index: SchemaIndex = { names: [...schemas.keys()], aliases: {} };
+  for (const [name, schema] of schemas) {
+    const aliases = name.startsWith('modules/') ? ((schema['x-names'] ?? []) as string[]) : [];
+    for (const alias of aliases) index.aliases[alias] = basename(name);
+  }
+  await Promise.all(
+    Array.from(schemas, ([name, schema]) => {
+      const check = naming(name, () => standaloneCode(ajv, { check: `${name}.json` }));
+      return write(name, `${check}\nexport const text = ${JSON.stringify(JSON.stringify(schema))};`);
     }),
   );
-  for (const name of names) naming(name, () => ajv.getSchema(`${name}.json`));
-  const checks = standaloneCode(ajv, Object.fromEntries(names.map((name, index) => [`check${index}`, `${name}.json`])));
+  writeAtomically(compiledPath(INDEX), JSON.stringify(index));
+}
 
-  // The generated code calls `require` for two small helpers, which bundling turns into plain ESM.
-  const { outputFiles } = await build({
-    stdin: { contents: `${checks}\nexport const validators = new Map([${entries}]);`, resolveDir: shippedPath() },
-    bundle: true,
-    format: 'esm',
-    minify: true,
-    write: false,
-  });
-  for (const file of outputFiles) writeAtomically(target, file.contents);
+/** The generated code calls `require` for two small helpers, which are bundled so as not to be searched for. */
+async function write(name: string, contents: string): Promise<void> {
+  const stdin = { contents, resolveDir: import.meta.dirname };
+  const { outputFiles } = await build({ stdin, bundle: true, format: 'cjs', minify: true, write: false });
+  for (const file of outputFiles) writeAtomically(compiledPath(`${name}.cjs`), file.contents);
 }

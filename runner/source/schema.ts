@@ -1,8 +1,8 @@
 import { coerce } from './coerce.ts';
+import { compiled, schemaIndex } from './compiled.ts';
 import { InputError, type Position } from './errors.ts';
 import { markOrigin, positionOf } from './positions.ts';
 import { explain, type Subject } from './schema-errors.ts';
-import { validators } from './validators.generated.js';
 import { fromJson, type Json, type JsonObject, type Raw, type RawDict, Template, toJson } from './value.ts';
 
 /** The parts of a JSON Schema that Baton reads for itself. */
@@ -25,15 +25,15 @@ export interface Schema {
 const TEMPLATE = Symbol('template');
 const parsed = new Map<string, Schema>();
 
-function compiled(name: string) {
-  const validator = validators.get(name);
-  if (!validator) throw new Error(`schemas/${name}.json has not been compiled`);
-  return validator;
-}
-
 /** Each is a path in schemas/ without `.json`, such as `modules/copy`. */
 export function schemaNames(): string[] {
-  return [...validators.keys()];
+  return schemaIndex().names;
+}
+
+/** The module that has this among its other names. */
+export function moduleNamed(alias: string): string | undefined {
+  const { aliases } = schemaIndex();
+  return Object.hasOwn(aliases, alias) ? aliases[alias] : undefined;
 }
 
 export function schemaOf(name: string): Schema {

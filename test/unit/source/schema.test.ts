@@ -1,16 +1,22 @@
-import { existsSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
-import { normalise, schemaNames, schemaOf, validate } from '../../../runner/source/schema.ts';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { moduleNamed, normalise, schemaNames, schemaOf, validate } from '../../../runner/source/schema.ts';
 import { shippedPath } from '../../../runner/source/shipped.ts';
 import { parseYaml } from '../../../runner/source/yaml.ts';
+import { generateValidators } from '../../../scripts/generate-validators.ts';
 
 // The real compiler, on a schema of this test's own.
-vi.mock('../../../runner/source/validators.generated.js', async () => {
-  const { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } = await import('node:fs');
+vi.mock('../../../runner/source/shipped.ts', async () => {
+  const { mkdtempSync } = await import('node:fs');
   const { tmpdir } = await import('node:os');
-  const { generateValidators } = await import('../../../scripts/generate-validators.ts');
   const folder = mkdtempSync(`${tmpdir()}/baton-schema-`);
+  return { shippedPath: (...parts) => [folder, ...parts].join('/') };
+});
+afterAll(() => rmSync(shippedPath(), { recursive: true }));
+
+beforeAll(async () => {
   const schema = {
+    'x-names': ['place'],
     type: 'object',
     additionalProperties: false,
     required: ['dest'],
@@ -28,12 +34,9 @@ vi.mock('../../../runner/source/validators.generated.js', async () => {
       owner: { type: 'object', anyOf: [{ required: ['name'] }, { required: ['id'] }] },
     },
   };
-  mkdirSync(`${folder}/modules`);
-  writeFileSync(`${folder}/modules/put.json`, JSON.stringify(schema));
-  await generateValidators(folder, `${folder}/out.js`);
-  const code = readFileSync(`${folder}/out.js`, 'base64');
-  rmSync(folder, { recursive: true });
-  return import(`data:text/javascript;base64,${code}`);
+  mkdirSync(shippedPath('schemas/modules'), { recursive: true });
+  writeFileSync(shippedPath('schemas/modules/put.json'), JSON.stringify(schema));
+  await generateValidators();
 });
 
 const put = (text) => normalise('modules/put', parseYaml(text, 'f'), 'put');
@@ -41,7 +44,7 @@ const put = (text) => normalise('modules/put', parseYaml(text, 'f'), 'put');
 test('schemas are named by their path', () => {
   expect(schemaNames()).toEqual(['modules/put']);
   expect(schemaOf('modules/put').properties.dest).toEqual({ type: 'string', minLength: 1, 'x-aliases': ['path'] });
-  expect(existsSync(shippedPath('schemas', 'inventory.json'))).toBe(true);
+  expect(['place', 'put', 'constructor'].map(moduleNamed)).toEqual(['put', undefined, undefined]);
 });
 
 test.each([
