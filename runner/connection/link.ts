@@ -12,6 +12,8 @@ export interface Login {
   password?: string | undefined;
   /** ansible_ssh_common_args and ansible_ssh_extra_args, as typed. */
   sshArguments?: string | undefined;
+  /** False accepts a host key that is not known. A changed one is still refused. */
+  hostKeyChecking?: boolean | undefined;
   timeoutSeconds?: number | undefined;
 }
 

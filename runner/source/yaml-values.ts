@@ -2,13 +2,15 @@ import { isAlias, isMap, isScalar, type ParsedNode, type Scalar as ScalarNode, t
 import { InputError } from './errors.ts';
 import { markOrigin, positionOf } from './positions.ts';
 import { type Raw, type RawDict, type Scalar, trusted } from './value.ts';
+import { isVault } from './vault/cipher.ts';
+import { VaultValue } from './vault/value.ts';
 import { sourceWarnings } from './warnings.ts';
 import { typePlainScalar } from './yaml-scalars.ts';
 import { type Syntax, UNQUOTED_TEMPLATE } from './yaml-syntax.ts';
 
 const MAX_ALIASED_VALUES = 2_000_000;
 const MAX_DEPTH = 200;
-const STANDARD_TAG = /^(?:!|!unsafe|tag:yaml\.org,2002:(?:str|int|float|bool|null|map|seq|timestamp))$/;
+const STANDARD_TAG = /^(?:!|!unsafe|!vault|tag:yaml\.org,2002:(?:str|int|float|bool|null|map|seq|timestamp))$/;
 
 /** Turns one document's tree into values, and records where each was written. */
 export class ValueBuilder {
@@ -22,7 +24,6 @@ export class ValueBuilder {
   build(node: ParsedNode | null, templates: boolean): Raw {
     if (node === null) return null;
     if (isAlias(node)) return this.follow(node, node.source);
-    if (node.tag === '!vault') this.fail(node, 'Baton does not support !vault values.', 'Pass it with -e @FILE.');
     if (node.tag && !STANDARD_TAG.test(node.tag)) {
       this.fail(node, 'This YAML tag is not supported.', 'Put quotes around a value that starts with "!".');
     }
@@ -31,7 +32,8 @@ export class ValueBuilder {
     const before = this.written++ + this.aliased;
     const trust = templates && node.tag !== '!unsafe';
     let value: Raw;
-    if (isScalar(node)) value = this.scalar(node, trust);
+    if (node.tag === '!vault') value = this.vault(node);
+    else if (isScalar(node)) value = this.scalar(node, trust);
     else value = isMap(node) ? this.mapping(node, trust) : this.list(node, trust);
     if (node.anchor) this.anchors.set(node.anchor, { value, size: this.written + this.aliased - before });
     this.depth--;
@@ -55,6 +57,13 @@ export class ValueBuilder {
     const value = typed ? typePlainScalar(text) : text;
     if (typeof value === 'bigint' && node.tag?.endsWith(':float')) return Number(value);
     return templates && typeof value === 'string' ? trusted(value, this.locate(node.range[0])) : value;
+  }
+
+  private vault(node: ParsedNode): VaultValue {
+    const text = isScalar(node) ? String(node.value) : '';
+    if (!isVault(text))
+      this.fail(node, 'This !vault value is not a vault.', 'Make one with baton vault encrypt_string.');
+    return new VaultValue(text, this.locate(node.range[0]));
   }
 
   private list(node: YAMLSeq.Parsed, templates: boolean): Raw[] {

@@ -1,7 +1,8 @@
 import { stringify } from 'yaml';
 import { InputError } from './errors.ts';
-import { readTextFile } from './text-file.ts';
+import { readSource } from './text-file.ts';
 import type { Json, Raw, RawDict } from './value.ts';
+import { keepSecrets } from './vault/secrets.ts';
 import { sourceWarnings } from './warnings.ts';
 import { parseSyntax } from './yaml-syntax.ts';
 import { ValueBuilder } from './yaml-values.ts';
@@ -13,12 +14,6 @@ const NO_BREAK_SPACE = /^ *(?:- +)?(?:[\w.-]+:|-)?\u00a0/m;
 
 /** Reads YAML as Ansible does. Pass `templates: false` for text that the user did not write. */
 export function parseYaml(text: string, file: string, options: { templates?: boolean } = {}): Raw {
-  if (text.startsWith('$ANSIBLE_VAULT;')) {
-    throw new InputError('Baton does not support files encrypted with Ansible Vault.', {
-      position: { file, line: 1, column: 1 },
-      remedy: 'Move it aside and pass its variables with -e @<(ansible-vault view FILE).',
-    });
-  }
   const templates = options.templates ?? true;
   const pasted = templates ? NO_BREAK_SPACE.exec(text) : null;
   if (pasted) {
@@ -30,13 +25,16 @@ export function parseYaml(text: string, file: string, options: { templates?: boo
 }
 
 /** An empty file is null. */
-export function loadYaml(path: string): Raw {
-  return parseYaml(readTextFile(path), path);
+export function loadYaml(path: string, kind: 'variables' | 'tasks' = 'tasks'): Raw {
+  const { text, encrypted } = readSource(path);
+  const raw = parseYaml(text, path);
+  if (encrypted) keepSecrets(raw, kind);
+  return raw;
 }
 
 /** A file of variables; an empty one holds none. */
 export function loadVariables(file: string): RawDict {
-  const vars = loadYaml(file) ?? new Map();
+  const vars = loadYaml(file, 'variables') ?? new Map();
   if (vars instanceof Map) return vars;
   throw new InputError('A file of variables must be a mapping.', {
     position: { file, line: 1, column: 1 },

@@ -22,8 +22,10 @@ function flag(name: string, value: string | number | undefined): string[] {
 }
 
 /** The first value given wins in ssh, so the inventory's come before free-form arguments, as in Ansible. */
-export function destinationOf({ name, address, port, user, keyFile, sshArguments = '' }: Login): Destination {
+export function destinationOf(login: Login): Destination {
+  const { name, address, port, user, keyFile, hostKeyChecking, sshArguments = '' } = login;
   const options = [
+    ...(hostKeyChecking === false ? ['-o', 'StrictHostKeyChecking=no'] : []),
     ...flag('-p', port),
     ...flag('-l', user),
     // Unlike -i, this keeps a file that is missing, so that a failed login can say so.

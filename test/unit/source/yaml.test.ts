@@ -91,8 +91,7 @@ test.each([
   ['a: "\\hunter2"', 1, /backslash/],
   ['a: 1\n---\nb: 2', 2, /more than one/],
   ['a: 1\nb: \0', 2, /control characters/],
-  ['a: !vault |\n  hunter2', 1, /does not support !vault/],
-  ['$ANSIBLE_VAULT;1.1;AES256\n00', 1, /Ansible Vault/],
+  ['a: !vault |\n  hunter2', 1, /is not a vault/],
   [`a0: &a0 x\n${bomb}`, 8, /Aliases expand/],
   ['['.repeat(300) + ']'.repeat(300), 1, /nested/],
 ])('bad YAML %# is refused with its line and none of its content', (text, line, message) => {
