@@ -34,6 +34,7 @@ function playContext(place: Place, position: Position): PlayContext {
     invocation: run.options.invocation,
     group: (name) => run.inventory.group(name),
     varsOf,
+    loginOf: (host) => loginOf(place, endpointOf(host)),
     rootShell(host, channel) {
       const endpoint = endpointOf(host);
       return run.connections.shell(loginOf(place, endpoint), becomeAs('root', place, endpoint), channel);

@@ -16,12 +16,17 @@ export interface Configuration extends SearchPaths {
   errorOnMissingHandler?: boolean | undefined;
   strategy?: string | undefined;
   taskTimeoutSeconds?: number | undefined;
-  pollIntervalSeconds?: number | undefined;
+  gatherSubset?: string[] | undefined;
+  gatherTimeout?: number | undefined;
+  mergeHashes?: boolean | undefined;
 }
 
 /** What the command line decides about a run. */
 export interface RunOptions extends Configuration {
   startAtTask?: string | undefined;
+  sshArgs?: string | undefined;
+  sshExtraArgs?: string | undefined;
+  hostKeyChecking?: boolean | undefined;
   inventorySources?: readonly string[] | undefined;
   /** The port and the become method where no variable or keyword gives one. */
   port?: number | undefined;

@@ -96,6 +96,8 @@ export interface PlayContext {
   group(name: string): readonly string[] | undefined;
   /** What any inventory host would see in this task, with the play's and the role's variables. */
   varsOf(host: string): Scope;
+  /** How any inventory host is logged in to, whatever the task's `delegate_to`. */
+  loginOf(host: string): Login;
   /**
    * A shell as root on any inventory host, with that host's own login and without the task's `environment`.
    * A named channel is a shell of its own on the same connection, which waits for no other's requests.

@@ -4,7 +4,7 @@ import { validate } from '../source/schema.ts';
 import { shippedPath } from '../source/shipped.ts';
 import { didYouMean } from '../source/suggest.ts';
 import type { Raw, RawDict } from '../source/value.ts';
-import { loadYaml, parseYaml } from '../source/yaml.ts';
+import { loadYaml } from '../source/yaml.ts';
 import { toText } from '../template/index.ts';
 import { withoutCollection } from './action.ts';
 import { at, mappingsIn } from './fields.ts';
@@ -28,12 +28,12 @@ export function resolvePlaybookPath(path: string): string {
   });
 }
 
-/** A playbook's path, or its text with the path that it counts as having. */
-export type PlaybookSource = string | { path: string; text: string };
+/** A playbook's path, or its plays with the path that they count as having. */
+export type PlaybookSource = string | { path: string; entries: Raw[] };
 
 export async function loadPlaybook(source: PlaybookSource, surroundings: Surroundings): Promise<Playbook> {
   const path = typeof source === 'string' ? resolvePlaybookPath(source) : source.path;
-  const entries = typeof source === 'string' ? loadYaml(path) : parseYaml(source.text, path);
+  const entries = typeof source === 'string' ? loadYaml(path) : source.entries;
   return { path, plays: await loadPlays(path, entries, surroundings, [], [resolve(path)]) };
 }
 
