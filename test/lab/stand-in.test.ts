@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { FULL } from './support/cluster.ts';
 import { startHosts } from './support/hosts.ts';
 import { k3sUnderTest } from './support/k3s.ts';
 import { labSetting } from './support/paths.ts';
@@ -186,5 +187,58 @@ describe.skipIf(k3s.kind !== 'stand-in')('the stand-in for k3s', () => {
     const restore = `timeout 60 k3s server --data-dir /restored --cluster-reset --cluster-reset-restore-path ${snapshot}`;
     await one.sh(restore);
     expect(await one.sh('cat /restored/server/token')).toBe(await one.sh(`cat ${SERVER_DIR}/token`));
+  });
+});
+
+describe.runIf(FULL && k3s.kind === 'stand-in')('the stand-in with split roles', () => {
+  const etcdOnly = { 'disable-apiserver': true, 'disable-controller-manager': true, 'disable-scheduler': true };
+  let lab;
+  let store;
+  let plane;
+  let late;
+
+  beforeAll(async () => {
+    lab = await startHosts(['store', 'plane', 'late'], { kubernetes: true });
+    ({ store, plane, late } = lab.hosts);
+    await Promise.all([store, plane, late].map((host) => host.put(k3s.binary, '/usr/local/bin/k3s')));
+  });
+  afterAll(() => lab?.stop());
+
+  test('a first server with only etcd is active and has its token, but there is no API', async () => {
+    await start(store, 'server', { 'cluster-init': true, token, ...etcdOnly });
+    expect(await store.sh(`cat ${SERVER_DIR}/token`)).toContain(token);
+    expect(await store.sh('cat /etc/rancher/k3s/k3s.yaml')).toContain('https://127.0.0.1:6444');
+    expect(await output(store, 'curl -sk https://127.0.0.1:6443/readyz')).toContain('apiserver disabled');
+    expect(await succeeds(store, 'k3s kubectl get --raw /readyz')).toBe(false);
+  });
+
+  test('a server without etcd brings the API, and its port 2379 leads to the member', async () => {
+    await start(plane, 'server', { server: url(store), token, 'disable-etcd': true });
+    await eventually(() => nodes(store)).toBe('plane Ready control-plane\nstore Ready etcd');
+    expect(await etcd(plane)).toEqual(await etcd(store));
+    expect(await succeeds(plane, `test -e ${SERVER_DIR}/db/etcd`)).toBe(false);
+  });
+
+  test('a member joins through the server without etcd, which removes it when its Node is deleted', async () => {
+    await start(late, 'server', { server: url(plane), token, ...etcdOnly });
+    await eventually(() => nodes(plane)).toContain('late Ready etcd');
+    expect((await etcd(store)).names).toHaveLength(2);
+    await eventually(() => plane.sh('k3s kubectl get node late -o yaml')).toContain('managed-etcd-controller');
+    await plane.sh('k3s kubectl delete node late --timeout 100s');
+    expect((await etcd(store)).names).toEqual([await memberName(store)]);
+  });
+
+  test('an agent joins through the server with only etcd', async () => {
+    await late.sh(`systemctl stop k3s; rm -rf ${SERVER_DIR} /var/lib/rancher/k3s/agent/etc`);
+    await start(late, 'agent', { server: url(store), token });
+    await eventually(() => nodes(plane)).toContain('late Ready <none>');
+  });
+
+  test('a server without etcd cannot start while its `server` is down', async () => {
+    await Promise.all([plane, store].map((host) => host.sh('systemctl stop k3s')));
+    expect(await plane.exec('timeout 60 k3s server')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('failed to get CA certs'),
+    });
   });
 });

@@ -28,7 +28,7 @@ function unpackShim(dataDir) {
 }
 
 function writeNetwork(folder, clusterCidr) {
-  const ipam = { type: 'host-local', subnet: clusterCidr.replace(/\/\d+$/, '/24') };
+  const ipam = { type: 'host-local', subnet: clusterCidr.replace(/\/\d+$/, clusterCidr.includes(':') ? '/64' : '/24') };
   const network = {
     cniVersion: '1.0.0',
     name: 'cbr0',

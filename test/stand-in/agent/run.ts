@@ -4,13 +4,22 @@ import { configuredToken, trustServer } from '../config/token.ts';
 import { readPair } from '../system/certificates.ts';
 import { notifyReady } from '../system/children.ts';
 import { write } from '../system/files.ts';
+import { startLoadBalancer } from '../system/load-balancer.ts';
 import { log, wrap } from '../system/log.ts';
 import { repeat, retry } from '../system/wait.ts';
 import { startContainerd } from './containerd.ts';
 import { startKubelet } from './kubelet.ts';
-import { startLoadBalancer } from './load-balancer.ts';
 
 const PASSWORD_REJECTED = `Node password rejected, duplicate hostname or contents of '${NODE_PASSWORD_FILE}' may not match server node-passwd entry, try enabling a unique node name with the --with-node-id flag`;
+
+export const startAgentBalancer = (settings) =>
+  startLoadBalancer({
+    name: 'k3s-agent-load-balancer',
+    folder: `${settings['data-dir']}/agent/etc`,
+    url: settings.server,
+    address: '127.0.0.1',
+    port: Number(settings['lb-server-port']),
+  });
 
 async function askToJoin(server, dir, node, credentials) {
   const config = await server
@@ -35,7 +44,7 @@ export async function runAgent(settings) {
   log.info(`Starting k3s agent ${process.env.STAND_IN_VERSION} (stand-in)`);
 
   const node = nodeIdentity(settings);
-  const balancer = await startLoadBalancer(settings);
+  const balancer = await startAgentBalancer(settings);
   const server = await retry(
     1000,
     () => trustServer(balancer.url, token),

@@ -83,11 +83,19 @@ export const DEFAULTS = {
   'service-cidr': ['10.43.0.0/16'],
 };
 
+/** For a node whose first `node-ip` is an IPv6 address. */
+export const IPV6_DEFAULTS = {
+  ...DEFAULTS,
+  'cluster-cidr': ['fd00:42::/56'],
+  'cluster-dns': ['fd00:43::a'],
+  'service-cidr': ['fd00:43::/112'],
+};
+
 /** Lists in which one value may hold several, with commas between. */
 export const COMMA_LISTS = words(
   'cluster-cidr cluster-dns disable node-external-ip node-ip service service-cidr tls-san',
 );
 
 /** Real flags that would change what a test sees, and that the stand-in cannot honour. */
-export const UNSUPPORTED = words(`apiserver-port container-runtime-endpoint disable-apiserver disable-apiserver-lb
-  disable-etcd docker etcd-s3 etcd-snapshot-compress log rootless supervisor-port vpn-auth vpn-auth-file with-node-id`);
+export const UNSUPPORTED = words(`apiserver-port container-runtime-endpoint disable-apiserver-lb docker
+  etcd-s3 etcd-snapshot-compress log rootless supervisor-port vpn-auth vpn-auth-file with-node-id`);

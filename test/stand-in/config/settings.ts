@@ -1,6 +1,6 @@
 import { unsupported } from '../system/log.ts';
 import { readConfigFile } from './config-file.ts';
-import { ALIASES, COMMA_LISTS, DEFAULTS, ENVIRONMENT, FLAGS, UNSUPPORTED } from './flags.ts';
+import { ALIASES, COMMA_LISTS, DEFAULTS, ENVIRONMENT, FLAGS, IPV6_DEFAULTS, UNSUPPORTED } from './flags.ts';
 
 const undefinedFlag = (name) => new Error(`flag provided but not defined: -${name}`);
 
@@ -58,9 +58,10 @@ export function readSettings(command, args, env, warn) {
   const given = [...fromFile, ...pairs];
   refuseTwoForms(given);
   const settings = { operands, commandLine: [command, ...given.flatMap(([name, text]) => [`--${name}`, text])] };
+  const defaults = /^[^,]*:/.test(given.find(([name]) => name === 'node-ip')?.[1] ?? '') ? IPV6_DEFAULTS : DEFAULTS;
   for (const [name, type] of Object.entries(types)) {
     const texts = given.filter(([flag]) => flag === name).map(([, text]) => text);
-    const fallback = [env[ENVIRONMENT[name]] || (DEFAULTS[name] ?? [])].flat();
+    const fallback = [env[ENVIRONMENT[name]] || (defaults[name] ?? [])].flat();
     settings[name] = toValue(name, type, texts.length > 0 ? texts : fallback);
     if (settings[name] && UNSUPPORTED.includes(name)) throw unsupported(`--${name}`);
   }

@@ -1,3 +1,4 @@
+import { hostPort, loopbackOf } from '../system/addresses.ts';
 import { readPair } from '../system/certificates.ts';
 import { run, toFlags } from '../system/children.ts';
 import { read } from '../system/files.ts';
@@ -5,25 +6,42 @@ import { requestJson } from '../system/http.ts';
 import { tool } from '../system/paths.ts';
 import { keyValues } from './key-values.ts';
 
-export const LOCAL_GRPC = 'https://127.0.0.1:2379';
-export const LOCAL_GATEWAY = 'https://127.0.0.1:2382';
+export const peerUrl = (address) => `https://${hostPort(address, 2380)}`;
 
-/** The local member through its JSON gateway, and any member through `etcdctl`. */
-export function etcdClient(dir) {
-  const tls = `${dir}/tls/etcd`;
-  const files = { cacert: `${tls}/server-ca.crt`, cert: `${tls}/client.crt`, key: `${tls}/client.key` };
-  const access = { ca: read(files.cacert), ...readPair(`${tls}/client`) };
-  const call = (route, json, timeoutMs) => requestJson(`${LOCAL_GATEWAY}/v3/${route}`, { ...access, json, timeoutMs });
+export const localUrl = (settings, port) => `https://${hostPort(loopbackOf(settings), port)}`;
+
+/** A member of this server's own has a JSON gateway. */
+function throughGateway(url, access) {
+  const call = (route, json, timeoutMs) => requestJson(`${url}/v3/${route}`, { ...access, json, timeoutMs });
   return {
-    files,
     ...keyValues(call),
     status: () => call('maintenance/status', {}, 2000),
     members: async () => (await call('cluster/member/list', {}, 2000)).members,
     promote: (ID) => call('cluster/member/promote', { ID }, 10_000),
     move: (ID, url) => call('cluster/member/update', { ID, peerURLs: [url] }, 10_000),
     remove: (ID) => call('cluster/member/remove', { ID }, 60_000),
-    etcdctl: (endpoints, args) => run(tool('etcdctl'), [...toFlags({ ...files, endpoints }), ...args]),
   };
 }
 
-export const peerUrl = (address) => `https://${address}:2380`;
+/** The proxy of a server without etcd passes on gRPC only. */
+const throughProxy = (etcdctl) => ({
+  put: (key, value) => etcdctl(['put', key, value]),
+  members: async () =>
+    JSON.parse((await etcdctl(['member', 'list', '-w=json'])).replace(/"ID":(\d+)/g, '"ID":"$1"')).members,
+  remove: (ID) => etcdctl(['member', 'remove', BigInt(ID).toString(16), '--command-timeout=60s']),
+});
+
+export function etcdClient(dir, settings) {
+  const tls = `${dir}/tls/etcd`;
+  const [cacert, cert, key] = [`${tls}/server-ca.crt`, `${tls}/client.crt`, `${tls}/client.key`];
+  const local = localUrl(settings, 2379);
+  const etcdctl = (args, endpoints = [local]) =>
+    run(tool('etcdctl'), [...toFlags({ cacert, cert, key, endpoints }), ...args]);
+  return {
+    etcdctl,
+    apiServerFlags: { 'etcd-servers': local, 'etcd-cafile': cacert, 'etcd-certfile': cert, 'etcd-keyfile': key },
+    ...(settings['disable-etcd']
+      ? throughProxy(etcdctl)
+      : throughGateway(localUrl(settings, 2382), { ca: read(cacert), ...readPair(`${tls}/client`) })),
+  };
+}

@@ -29,7 +29,7 @@ async function attempt({ dir, node, peer, etcd }, name) {
   log.info(`Adding member ${self} to etcd cluster [${cluster.join(' ')}]`);
   const voters = members.filter((member) => !member.isLearner).flatMap((member) => member.clientURLs ?? []);
   const add = ['member', 'add', name, '--learner', `--peer-urls=${url}`, '--command-timeout=20s', '--write-out=json'];
-  await etcd.etcdctl(voters, add);
+  await etcd.etcdctl(add, voters);
   return [...cluster, self];
 }
 

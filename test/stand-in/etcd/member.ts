@@ -1,24 +1,27 @@
 import { chmodSync } from 'node:fs';
 import { stringify } from 'yaml';
 import { randomHex } from '../config/identity.ts';
+import { hostPort, loopbackOf } from '../system/addresses.ts';
 import { embed, extraFlags, fatal, toFlags } from '../system/children.ts';
 import { readOrCreate, write } from '../system/files.ts';
 import { log } from '../system/log.ts';
 import { retry } from '../system/wait.ts';
-import { LOCAL_GATEWAY, LOCAL_GRPC, peerUrl } from './client.ts';
+import { localUrl, peerUrl } from './client.ts';
 import { joinCluster } from './join.ts';
+
+export const memberName = (dir, node) => readOrCreate(`${dir}/db/etcd/name`, () => `${node.name}-${randomHex(4)}`);
 
 function memberFlags({ dir, node, settings }) {
   const tls = `${dir}/tls/etcd`;
-  const clientUrl = `https://${node.address}:2379`;
-  const metricsHosts = ['127.0.0.1', ...(settings['etcd-expose-metrics'] ? [node.address] : [])];
+  const clientUrl = `https://${hostPort(node.address, 2379)}`;
+  const metricsHosts = [loopbackOf(settings), ...(settings['etcd-expose-metrics'] ? [node.address] : [])];
   return {
     'advertise-client-urls': clientUrl,
     'initial-advertise-peer-urls': peerUrl(node.address),
-    'listen-client-urls': [LOCAL_GRPC, clientUrl],
-    'listen-client-http-urls': LOCAL_GATEWAY,
-    'listen-metrics-urls': metricsHosts.map((host) => `http://${host}:2381`),
-    'listen-peer-urls': [peerUrl('127.0.0.1'), peerUrl(node.address)],
+    'listen-client-urls': [localUrl(settings, 2379), clientUrl],
+    'listen-client-http-urls': localUrl(settings, 2382),
+    'listen-metrics-urls': metricsHosts.map((host) => `http://${hostPort(host, 2381)}`),
+    'listen-peer-urls': [localUrl(settings, 2380), peerUrl(node.address)],
     'cert-file': `${tls}/server-client.crt`,
     'key-file': `${tls}/server-client.key`,
     'trusted-ca-file': `${tls}/server-ca.crt`,
@@ -68,7 +71,7 @@ async function claimAddress(etcd, url) {
 export async function startMember(server) {
   const { dir, node, etcd, startUp, settings } = server;
   const dataDir = `${dir}/db/etcd`;
-  const name = readOrCreate(`${dataDir}/name`, () => `${node.name}-${randomHex(4)}`);
+  const name = memberName(dir, node);
   chmodSync(dataDir, 0o700);
   const self = `${name}=${peerUrl(node.address)}`;
   const cluster = startUp === 'join' ? await joinCluster(server, name) : [self];
@@ -95,7 +98,5 @@ export async function startMember(server) {
     (message) => log.info(`Failed to test data store connection: ${message}`),
   );
   log.info('etcd data store connection OK');
-  const { cacert, cert, key } = etcd.files;
-  const flags = { 'etcd-servers': LOCAL_GRPC, 'etcd-cafile': cacert, 'etcd-certfile': cert, 'etcd-keyfile': key };
-  return { memberName: name, flags };
+  return { memberName: name, flags: etcd.apiServerFlags };
 }

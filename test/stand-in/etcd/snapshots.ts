@@ -1,7 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { unixTime } from '../system/files.ts';
-import { LOCAL_GRPC } from './client.ts';
 
 function list(folder) {
   const files = readdirSync(folder).filter((name) => !name.endsWith('.part'));
@@ -29,7 +28,7 @@ export function snapshotService({ dir, node, etcd, settings }) {
     saving = true;
     const name = `${base}-${node.name}-${unixTime()}`;
     try {
-      await etcd.etcdctl([LOCAL_GRPC], ['snapshot', 'save', `${folder}/${name}`]);
+      await etcd.etcdctl(['snapshot', 'save', `${folder}/${name}`]);
     } finally {
       saving = false;
     }

@@ -73,6 +73,7 @@ export async function prepare({ dir, node, settings }) {
     clusterInit: settings['cluster-init'],
     server: settings.server,
     datastore: settings['datastore-endpoint'],
+    noEtcd: settings['disable-etcd'],
     token,
     peerAnswers: Boolean(peer),
   });
@@ -83,17 +84,18 @@ export async function prepare({ dir, node, settings }) {
     return prepareFromDatastore({ dir, node, settings }, startUp, ownToken, agentToken);
   }
   if (disk.wal) log.info('Managed etcd cluster bootstrap already complete and initialized');
-  const hasData = disk.wal || (disk.sqlite && startUp !== 'join');
+  const joins = ['join', 'proxy'].includes(startUp);
+  const hasData = disk.wal || (disk.sqlite && !joins);
   if (hasData && startUp !== 'reset') {
     await reconcile(dir, peer, token);
-  } else if (startUp === 'join') {
+  } else if (joins) {
     log.info('Managed etcd cluster not yet initialized');
     await compareSettings(settings, agentToken || token).catch(wrap('failed to validate server configuration'));
     importBootstrap(dir, await fetchBootstrap(peer));
   } else if (startUp === 'found') {
     log.info('Managed etcd cluster initializing');
   }
-  if (disk.tombstone) {
+  if (disk.tombstone && startUp !== 'proxy') {
     log.info('tombstone file has been detected, removing data dir to rejoin the cluster');
     moveAside(`${dir}/db/etcd`, 'backup');
   }

@@ -5,6 +5,7 @@ import { unixTime, write } from '../system/files.ts';
 import { log } from '../system/log.ts';
 import { writeBootstrap, writeTokens } from './bootstrap.ts';
 import { ensureCertificates } from './pki.ts';
+import { forgetApiServers } from './split-roles.ts';
 import { loadBootstrap } from './stored-bootstrap.ts';
 
 const flagFile = (dir) => `${dir}/db/reset-flag`;
@@ -56,6 +57,7 @@ export async function resetCluster(server) {
   rmSync(`${dir}/db/etcd/name`, { force: true });
   write(flagFile(dir), '');
   await startMember(server);
+  await forgetApiServers(server.etcd);
   await takeStoredSecrets(server);
   log.info(
     `Managed etcd cluster membership has been reset, restart without --cluster-reset flag now. Backup and delete \${datadir}/server/db on each peer etcd server and rejoin the nodes`,

@@ -4,6 +4,7 @@ import { httpError } from '../system/http.ts';
 import { exportBootstrap } from './bootstrap.ts';
 import { criticalSettings } from './critical-settings.ts';
 import { issueNodeCertificates, verifyPassword } from './node-admission.ts';
+import { apiServers } from './split-roles.ts';
 
 /** The supervisor's paths, each with who may call it and what it answers. */
 export function supervisorRoutes(server) {
@@ -19,11 +20,6 @@ export function supervisorRoutes(server) {
     return answer(request);
   };
 
-  async function apiServers() {
-    const { endpoints } = await api.get('/apis/discovery.k8s.io/v1/namespaces/default/endpointslices/kubernetes');
-    return endpoints.map(({ addresses }) => `${addresses[0]}:${server.port}`);
-  }
-
   async function admitNode(request) {
     const node = await json(request);
     await verifyPassword(api, node.name, node.password);
@@ -38,7 +34,7 @@ export function supervisorRoutes(server) {
     '/cacerts': ['anyone', () => server.ca],
     '/v1-k3s/readyz': ['node', whenReady(() => 'ok')],
     '/v1-k3s/config': ['node', () => criticalSettings(server.settings)],
-    '/v1-k3s/apiservers': ['node', whenReady(apiServers)],
+    '/v1-k3s/apiservers': ['node', whenReady(() => apiServers(server))],
     '/v1-k3s/client-kubelet.crt': ['node', whenReady(admitNode)],
     '/v1-k3s/server-bootstrap': ['server', withEtcd('etcd disabled', () => exportBootstrap(dir))],
     '/db/info': ['local', withEtcd('etcd disabled', members)],

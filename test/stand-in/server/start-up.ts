@@ -1,9 +1,12 @@
 /**
  * What a server becomes, from its disk (`wal`, `tombstone`, `sqlite`), its settings (`reset`, `clusterInit`, `server`,
- * `token`, `datastore`) and whether the peer that `server` names gave its CA (`peerAnswers`).
+ * `token`, `datastore`, `noEtcd`) and whether the peer that `server` names gave its CA (`peerAnswers`).
  */
-export function decideStartUp({ wal, tombstone, sqlite, reset, clusterInit, server, token, datastore, peerAnswers }) {
+export function decideStartUp(facts) {
+  const { wal, tombstone, sqlite, reset, clusterInit, server, token, datastore, noEtcd, peerAnswers } = facts;
   if (reset) return 'reset';
+  if (noEtcd && !token) return 'token-required';
+  if (noEtcd) return peerAnswers ? 'proxy' : 'peer-required';
   // The WAL excuses a silent peer; only then does the tombstone discard the WAL. Hence a rival with the same CA.
   if (wal && tombstone) return peerAnswers ? 'join' : 'found';
   if (wal) return 'resume';

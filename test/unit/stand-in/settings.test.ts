@@ -56,7 +56,7 @@ test.each([
   { what: 'a switch that is no boolean', file: 'cluster-init: maybe', says: 'invalid boolean value "maybe"' },
   { what: 'a named file that is missing', args: ['-c', '/missing.yaml'], says: 'no such file or directory' },
   { what: 'a short flag whose long form is in the file', file: 'token: a', args: ['-t', 'b'], says: 'two forms' },
-  { what: 'a flag it cannot honour', file: 'disable-etcd: true', says: 'the stand-in does not do --disable-etcd' },
+  { what: 'a flag it cannot honour', file: 'rootless: true', says: 'the stand-in does not do --rootless' },
 ])('$what is fatal', ({ says, ...given }) => {
   expect(() => settings(given)).toThrow(says);
 });

@@ -21,6 +21,10 @@ test.each([
   ['wal tombstone server token peerAnswers', 'join'],
   ['wal tombstone server token', 'found'],
   ['wal tombstone', 'found'],
+  ['noEtcd server token peerAnswers', 'proxy'],
+  ['noEtcd wal server token peerAnswers', 'proxy'],
+  ['noEtcd server token', 'peer-required'],
+  ['noEtcd server', 'token-required'],
   ['reset', 'reset'],
   ['reset wal clusterInit token', 'reset'],
 ])('a server with [%s] decides on %s', (facts, decision) => {
