@@ -10,6 +10,7 @@ export default defineConfig({
     projects: [
       { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: MINUTE } },
       { test: { name: 'simulation', include: ['test/simulation/*.test.ts'], testTimeout: 2 * MINUTE } },
+      { test: { name: 'conformance', include: ['test/conformance/*.test.ts'], maxConcurrency: 3 } },
       {
         test: {
           name: 'lab',

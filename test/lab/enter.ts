@@ -1,38 +1,11 @@
 // Runs a command inside a lab of its own: `tsx test/lab/enter.ts COMMAND ARGS...`. See docs/lab.md.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { delimiter, join } from 'node:path';
-import { startEngine } from './support/engine.ts';
-import { PROJECT } from './support/paths.ts';
-import { prepare } from './support/prepare.ts';
-import { exitStatus } from './support/run.ts';
+import { inLab } from './support/in-lab.ts';
 
-async function runToEnd([program, ...args]: string[], env: NodeJS.ProcessEnv): Promise<number> {
-  const child = spawn(program, args, { stdio: 'inherit', env });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
-  const [code, signal] = await once(child, 'exit');
-  return exitStatus(code, signal);
-}
-
-async function enter(command: string[]): Promise<number> {
+try {
+  const command = process.argv.slice(2);
   if (command.length === 0) throw new Error('usage: tsx test/lab/enter.ts COMMAND [ARGS...]');
-  const prepared = await prepare();
-  const engine = await startEngine(prepared);
-  try {
-    return await runToEnd([...engine.prefix, ...command], {
-      ...process.env,
-      ...engine.env,
-      PATH: [join(PROJECT, 'node_modules/.bin'), process.env.PATH].join(delimiter),
-      BATON_LAB_IMAGE: prepared.image,
-      BATON_LAB_KUBERNETES: prepared.kubernetes,
-      BATON_LAB_K3S: prepared.k3s,
-    });
-  } finally {
-    await engine.stop();
-  }
-}
-
-process.exitCode = await enter(process.argv.slice(2)).catch((error) => {
+  process.exitCode = await inLab(command);
+} catch (error) {
   console.error(`lab: ${error.message}`);
-  return 1;
-});
+  process.exitCode = 1;
+}

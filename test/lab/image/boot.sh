@@ -11,6 +11,7 @@ PATH=/.lab/bin:$PATH
 # The engine mounts these files, and a mount point cannot be replaced as a real host's file can.
 umount /etc/hosts /etc/hostname /etc/resolv.conf 2>/dev/null || true
 if [ ! -e /.lab/booted ]; then
+  [ ! -d /.lab/layer ] || cp -a --remove-destination /.lab/layer/* /
   hostname >/etc/hostname
   printf '127.0.0.1 localhost\n::1 localhost\n%s %s\n' "$address" "$(hostname)" >/etc/hosts
   echo "nameserver $gateway" >/etc/resolv.conf
@@ -64,4 +65,5 @@ if [ "$init" = openrc ]; then
 fi
 mount --make-rshared /
 
-exec env PATH="$path" container=other /sbin/init "$@"
+# The clock and the kernel's modules are the machine's: no process of this host can ever change them.
+exec setpriv --bounding-set -sys_time,-sys_module --inh-caps -sys_time,-sys_module env PATH="$path" container=other /sbin/init "$@"

@@ -49,5 +49,7 @@ export async function startEngine({ engine, store }: Prepared): Promise<Engine> 
 export function insideContainer(id: string, pid: number): string[] {
   const engine = process.env.BATON_LAB_PID;
   if (!engine) return ['docker', 'exec', '--interactive', id];
-  return ['nsenter', '--mount', '--pid', '--target', engine, 'nsenter', '--all', '--target', String(pid)];
+  const enter = ['nsenter', '--mount', '--pid', '--target', engine, 'nsenter', '--all', '--target', String(pid)];
+  // As boot.sh does for the host's own processes.
+  return [...enter, '/usr/bin/setpriv', '--bounding-set', '-sys_time,-sys_module'];
 }

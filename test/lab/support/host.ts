@@ -5,6 +5,7 @@ import { GenericContainer, getContainerRuntimeClient, type StartedTestContainer 
 import { insideContainer } from './engine.ts';
 import type { Network } from './network.ts';
 import { IMAGE_SOURCES, labSetting } from './paths.ts';
+import { packageLayer } from './prepare.ts';
 import { outputOf, type Result, run } from './run.ts';
 
 export type Init = keyof typeof INITS;
@@ -17,6 +18,7 @@ export type HostSpec = {
   seed: string;
   kubernetes: boolean;
   init: Init;
+  packages: string[];
 };
 
 const INITS = {
@@ -33,13 +35,14 @@ const SHUTDOWN_SECONDS = 10;
 const DROP_RULES = ['PREROUTING -i eth0', 'OUTPUT -o eth0'];
 
 class HostContainer extends GenericContainer {
-  constructor({ name, address, network, seed, kubernetes, init }: HostSpec) {
+  constructor({ name, address, network, seed, kubernetes, init, packages }: HostSpec) {
     super(labSetting('IMAGE'));
     const mounts = {
       '/.lab/boot.sh': join(IMAGE_SOURCES, 'boot.sh'),
       '/.lab/openrc.sh': join(IMAGE_SOURCES, 'openrc.sh'),
       '/.lab/seed': seed,
     };
+    if (packages.length > 0) mounts['/.lab/layer'] = packageLayer(packages);
     if (kubernetes) {
       mounts['/opt/stand-in/bin/node'] = process.execPath;
       mounts['/opt/stand-in/bin/kubectl'] = join(labSetting('KUBERNETES'), 'kubectl');

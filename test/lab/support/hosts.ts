@@ -31,13 +31,16 @@ async function makeKey(file: string): Promise<string> {
   return (await readFile(`${file}.pub`, 'utf8')).trim();
 }
 
-/** With `kubernetes` hosts can run pods. With OpenRC as `init`, their shell and tools are BusyBox's. */
-export type HostOptions = { kubernetes?: boolean; init?: Init };
+/**
+ * With `kubernetes` hosts can run pods. With OpenRC as `init`, their shell and tools are BusyBox's.
+ * `packages` must have been fetched before the lab was entered, by `packageLayer`.
+ */
+export type HostOptions = { kubernetes?: boolean; init?: Init; packages?: string[] };
 
 /** Boots one Debian host for each name, on a network of their own. */
 export async function startHosts(
   names: string[],
-  { kubernetes = false, init = 'systemd' }: HostOptions = {},
+  { kubernetes = false, init = 'systemd', packages = [] }: HostOptions = {},
 ): Promise<Lab> {
   // Outside the lab, say so before testcontainers goes looking for an engine.
   labSetting('IMAGE');
@@ -75,7 +78,7 @@ export async function startHosts(
     await writeFile(join(seed, 'authorized_keys'), `${loginKey}\n`);
     await writeFile(join(seed, 'passwords'), `guarded:${lab.sudoPassword}\n`);
     await appendFile(lab.knownHostsFile, `${address},${name} ${await makeKey(join(seed, 'ssh_host_ed25519_key'))}\n`);
-    lab.hosts[name] = new LabHost({ name, address, network, seed, kubernetes, init });
+    lab.hosts[name] = new LabHost({ name, address, network, seed, kubernetes, init, packages });
   }
 
   const boots = await Promise.allSettled(Object.values(lab.hosts).map((host) => host.reimage()));

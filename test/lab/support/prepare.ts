@@ -1,7 +1,7 @@
 // Everything that needs the network, done before the lab cuts it off.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chooseK3s, STAND_IN } from './k3s-download.ts';
 import { CACHE, IMAGE_SOURCES, KUBERNETES_VERSIONS } from './paths.ts';
@@ -43,7 +43,7 @@ const FETCH_KUBERNETES = `folder=$1 newest=\${!#} jobs=
 
 const holds = (test: string) => spawnSync('sh', ['-c', test], { stdio: 'ignore' }).status === 0;
 const missing = (packages: Record<string, string>) => Object.keys(packages).filter((name) => !holds(packages[name]));
-const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 12);
+export const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 12);
 const isRoot = process.getuid?.() === 0;
 const canInstall = isRoot && holds('command -v apt-get');
 
@@ -60,7 +60,7 @@ function exclusively(lock: string, doing: string, script: string, ...args: strin
 }
 
 /** Fills the folder "$1" by a script, unless that has been done. A half-made folder is made again. */
-function fillOnce(name: string, doing: string, script: string, ...args: string[]) {
+export function fillOnce(name: string, doing: string, script: string, ...args: string[]) {
   const folder = join(CACHE, name);
   const guarded = `[ -e "$1/done" ] && exit; rm -rf "$1"; mkdir "$1"; ${script}; touch "$1/done"`;
   if (!existsSync(join(folder, 'done'))) exclusively(name, doing, guarded, folder, ...args);
@@ -118,9 +118,31 @@ export function packageArchive(set: PackageSet) {
   return join(folder, 'files.tar');
 }
 
-export async function prepare(): Promise<Prepared> {
+function prepareEngine() {
   const engine = chooseEngine();
   install(engine === 'podman' ? { ...PODMAN, ...TOOLS } : TOOLS);
+  return engine;
+}
+
+/** The host image as a folder, to be read only. */
+export function imageTree() {
+  if (prepareEngine() !== 'podman') throw new Error('extra packages and Ansible need Podman, and so root');
+  const layers = join(buildImage('podman').store, 'overlay');
+  return join(layers, readdirSync(layers).filter((name) => /^[0-9a-f]{64}$/.test(name))[0], 'diff');
+}
+
+/** A folder of all that installing these Debian packages changes in the image. The first call needs the network. */
+export function packageLayer(packages: string[]) {
+  const script = join(IMAGE_SOURCES, 'layer.sh');
+  const tree = imageTree();
+  const names = [...new Set(packages)].sort();
+  const name = `layer-${digest(readFileSync(script, 'utf8') + tree + names)}`;
+  const build = `unshare --mount --pid --fork sh "$2" "$1" "\${@:3}"`;
+  return join(fillOnce(name, `installing ${names.join(', ')} for hosts`, build, script, tree, ...names), 'files');
+}
+
+export async function prepare(): Promise<Prepared> {
+  const engine = prepareEngine();
   const k3s = await chooseK3s(process.env);
   packageArchive('firewalls');
   if (k3s !== STAND_IN) packageArchive('postgres');
