@@ -34,7 +34,7 @@ export class Host {
   }
 
   private session(link: Link, become: Become | undefined, channel: string | undefined): Session {
-    const key = JSON.stringify([become?.user, become?.password, channel]);
+    const key = JSON.stringify([become?.user, become?.password, become?.executable, become?.flags, channel]);
     const known = this.sessions.get(key);
     if (known && (known.failure instanceof WrongSudoPassword || (!known.failure && known.link === link))) return known;
     const session = new Session(this.name, link, become);

@@ -19,6 +19,9 @@ export interface Login {
 
 export interface Become {
   user: string;
+  /** become_exe and become_flags, as typed. */
+  executable?: string | undefined;
+  flags?: string | undefined;
   password?: string | undefined;
 }
 

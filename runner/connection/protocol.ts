@@ -52,7 +52,7 @@ _baton_say "ready $$ $_baton_dir"`;
 }
 
 /** A format that makes `printf` write these bytes. It is plain ASCII, so no locale can misread it. */
-function printfFormat(bytes: Buffer): string {
+export function printfFormat(bytes: Buffer): string {
   return bytes
     .toString('latin1')
     .replace(/[^\n -~]|[%\\']/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`);

@@ -2,6 +2,7 @@ import { TaskError } from '../source/errors.ts';
 import type { Become, Channel } from './link.ts';
 import { randomToken } from './protocol.ts';
 import { type Script, sh } from './script.ts';
+import { splitWords } from './words.ts';
 
 /** Trying a wrong password again could lock the account, so this one is remembered. */
 export class WrongSudoPassword extends TaskError {}
@@ -16,11 +17,13 @@ export function launch(host: string, become: Become | undefined): Launch {
   // Nothing but the shell reads these two's input, so requests can follow without waiting for an answer.
   if (!become) return { command: sh`exec /bin/sh`, admitted: async () => {} };
   const { user, password } = become;
-  if (!password) return { command: sh`exec sudo -H -n -u ${user} -- /bin/sh`, admitted: async () => {} };
+  const flags = splitWords(become.flags || '-H').flatMap(withoutAsking);
+  const sudo = [...splitWords(become.executable || 'sudo'), ...flags];
+  if (!password) return { command: sh`exec ${sudo} -n -u ${user} -- /bin/sh`, admitted: async () => {} };
 
   const [prompt, welcome] = [randomToken(), randomToken()];
   return {
-    command: sh`exec sudo -H -S -p ${`[${prompt}]`} -u ${user} -- /bin/sh -c ${`echo ${welcome}; exec /bin/sh`}`,
+    command: sh`exec ${sudo} -S -p ${`[${prompt}]`} -u ${user} -- /bin/sh -c ${`echo ${welcome}; exec /bin/sh`}`,
     // The password is sent only when asked for, or the shell would run it; scripts only after the welcome, or
     // sudo would take their lines for guesses.
     admitted: (channel) =>
@@ -46,6 +49,12 @@ export function launch(host: string, become: Become | undefined): Launch {
         });
       }),
   };
+}
+
+/** Whether sudo may ask for a password, and where it reads one, is for Baton to say. */
+function withoutAsking(flag: string): string[] {
+  const rest = /^-[EHPSikns]+$/.test(flag) ? flag.replace(/[nS]/g, '') : flag;
+  return ['-', '--non-interactive', '--stdin'].includes(rest) ? [] : [rest];
 }
 
 /** Calls back whenever the token passes. It may be wrapped in other text, as sudo-rs does with a prompt. */

@@ -1,7 +1,9 @@
+import { dirname } from 'node:path';
 import { InputError, type Position } from '../source/errors.ts';
 import { positionOf } from '../source/positions.ts';
 import type { RawDict } from '../source/value.ts';
-import { expandHosts, MAX_HOSTS } from './host-names.ts';
+import { keepSecrets } from '../source/vault/secrets.ts';
+import { checkHostName, expandHosts, MAX_HOSTS } from './host-names.ts';
 
 export interface Group {
   name: string;
@@ -26,13 +28,20 @@ export interface Host {
 export class Graph {
   readonly groups = new Map<string, Group>();
   readonly hosts = new Map<string, Host>();
+  private readonly members = new Map<Group, string[]>();
   readonly all = this.group('all');
   readonly ungrouped = this.group('ungrouped');
   /** Given to each host that the source being read is the first to name. */
-  sourceVars: RawDict = new Map();
+  private sourceVars: RawDict = new Map();
+  private encrypted = false;
 
   constructor() {
     this.addChild(this.all, this.ungrouped);
+  }
+
+  beginSource(file?: string, encrypted = false): void {
+    this.sourceVars = new Map(file ? Object.entries({ inventory_file: file, inventory_dir: dirname(file) }) : []);
+    this.encrypted = encrypted;
   }
 
   group(name: string): Group {
@@ -47,10 +56,12 @@ export class Graph {
   addChild(parent: Group, child: Group, position?: Position): void {
     parent.children.set(child, position);
     child.parents.add(parent);
+    this.forgetMembers();
   }
 
   addGroupVars(group: Group, vars: RawDict): void {
     group.vars.push(vars);
+    if (this.encrypted) keepSecrets(vars, 'variables');
     const priority = vars.get('ansible_group_priority');
     if (priority === undefined) return;
     if (!/^-?\d+$/.test(String(priority))) {
@@ -63,16 +74,45 @@ export class Graph {
   /** `pattern` may hold ranges and a port. */
   addHosts(group: Group, pattern: string, vars?: RawDict, position?: Position): void {
     const { names, port } = expandHosts(pattern, position);
-    const own: RawDict[] = port === undefined ? [] : [new Map([['ansible_port', port]])];
-    if (vars?.size) own.push(vars);
+    const portVars: RawDict | undefined = port === undefined ? undefined : new Map([['ansible_port', port]]);
     for (const name of names) {
-      const host = this.hosts.get(name) ?? { groups: new Set(), vars: [this.sourceVars] };
-      this.hosts.set(name, host);
-      host.vars.push(...own);
-      host.groups.add(group);
-      group.hosts.add(name);
+      this.addHost(group, name, position);
+      if (portVars) this.addHostVars(name, portVars);
+      if (vars?.size) this.addHostVars(name, vars);
     }
-    if (this.hosts.size > MAX_HOSTS) throw new InputError(`An inventory can hold ${MAX_HOSTS} hosts.`, { position });
+  }
+
+  addHost(group: Group, name: string, position?: Position): void {
+    let host = this.hosts.get(name);
+    if (!host) {
+      checkHostName(name, position);
+      if (this.hosts.size >= MAX_HOSTS) throw new InputError(`An inventory can hold ${MAX_HOSTS} hosts.`, { position });
+      host = { groups: new Set(), vars: [this.sourceVars] };
+      this.hosts.set(name, host);
+    }
+    host.groups.add(group);
+    group.hosts.add(name);
+    this.forgetMembers();
+  }
+
+  addHostVars(name: string, vars: RawDict): void {
+    this.hosts.get(name)?.vars.push(vars);
+    if (this.encrypted) keepSecrets(vars, 'variables');
+  }
+
+  /** Its own hosts, then its descendants', breadth first, which is the order that Ansible runs hosts in. */
+  hostsOf(top: Group): string[] {
+    const known = this.members.get(top);
+    if (known) return known;
+    const groups = new Set([top]);
+    const hosts = new Set<string>();
+    for (const group of groups) {
+      for (const host of group.hosts) hosts.add(host);
+      for (const child of group.children.keys()) groups.add(child);
+    }
+    const members = [...hosts];
+    this.members.set(top, members);
+    return members;
   }
 
   /** Once every source is read: fills `all` and `ungrouped`, and works out each group's depth. */
@@ -80,16 +120,21 @@ export class Graph {
     for (const group of this.groups.values()) {
       if (group !== this.all && group.parents.size === 0) this.addChild(this.all, group);
     }
-    for (const [name, host] of this.hosts) {
-      host.groups.delete(this.all);
-      host.groups.delete(this.ungrouped);
-      if (host.groups.size > 0) this.ungrouped.hosts.delete(name);
-      else {
-        host.groups.add(this.ungrouped);
-        this.ungrouped.hosts.add(name);
-      }
-    }
+    for (const name of this.hosts.keys()) this.settleHost(name);
     this.measureDepths();
+  }
+
+  /** A host is in `ungrouped` if it is in no other group. */
+  settleHost(name: string): void {
+    const groups = this.hosts.get(name)?.groups;
+    groups?.delete(this.all);
+    groups?.delete(this.ungrouped);
+    if (groups?.size === 0) this.addHost(this.ungrouped, name);
+    else this.ungrouped.hosts.delete(name);
+  }
+
+  private forgetMembers(): void {
+    if (this.members.size > 0) this.members.clear();
   }
 
   private measureDepths(): void {

@@ -7,6 +7,12 @@ const NUMBERS = /^(\d*):(\d+)(?::([1-9]\d*))?$/;
 const LETTERS = /^([a-z]):([a-z])(?::([1-9]\d*))?$/i;
 const ALPHABET = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 
+/** A leading dash would be an option to ssh. Scripts and `add_host` give names that no other rule applies to. */
+export function checkHostName(name: string, position?: Position): void {
+  if (!/^$|^-|\p{C}/u.test(name)) return;
+  throw new InputError('A host name cannot be empty, start with "-" or hold control characters.', { position });
+}
+
 /** The hosts that a name such as `w[01:20]:2222` stands for. */
 export function expandHosts(pattern: string, position?: Position): { names: string[]; port: bigint | undefined } {
   const refuse = (message: string, remedy: string) => new InputError(message, { position, remedy });
@@ -15,7 +21,7 @@ export function expandHosts(pattern: string, position?: Position): { names: stri
 
   const name = bracketed ?? plain ?? pattern;
   const outsideRanges = name.replace(/\[[^[\]]*\]/g, '0');
-  // A stray word could be a password, so the name is not repeated. A leading dash would be an option to ssh.
+  // A stray word could be a password, so the name is not repeated.
   if (/^$|^-|^[^:]*:[^:]*$|[\s\p{C}=,[\]{}]/u.test(outsideRanges)) {
     throw refuse('This is not a host name.', 'Write NAME or NAME:PORT, with no spaces, commas, "=" or leading "-".');
   }

@@ -6,9 +6,19 @@ export interface Match {
   unmatched: string[];
 }
 
+/** What `add_host` and `group_by` do. The host and the groups are made if they are new. */
+export interface Addition {
+  host: string;
+  groups: readonly string[];
+  /** The parents of each of the groups. */
+  parents?: readonly string[] | undefined;
+  /** These go above the host's variables in the inventory. */
+  vars?: RawDict | undefined;
+}
+
 export interface Inventory {
   /** The group `all`, which leaves out the implicit localhost. */
-  hosts: readonly string[];
+  readonly hosts: readonly string[];
   /** True for the implicit localhost too. */
   has(host: string): boolean;
   /** Its own hosts, then those of its descendants. */
@@ -19,6 +29,10 @@ export interface Inventory {
   /** Highest precedence first, and shared between hosts. A name that is not in the inventory gets those of `all`. */
   layers(host: string): readonly RawDict[];
   match(pattern: string | readonly string[]): Match;
+  /** Says whether anything changed. */
+  add(addition: Addition): boolean;
+  /** Reads the sources again. What was added stays. */
+  reload(): void;
 }
 
 /** These reach the controller without being listed. */

@@ -1,29 +1,53 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, extname, resolve } from 'node:path';
-import { InputError } from '../source/errors.ts';
-import { readTextFile } from '../source/text-file.ts';
+import { resolve } from 'node:path';
 import { sourceWarnings } from '../source/warnings.ts';
-import { Graph, type Group } from './graph.ts';
-import { readIniInventory } from './ini-source.ts';
-import { type Inventory, LOCALHOST_NAMES } from './inventory.ts';
+import { applyAddition } from './addition.ts';
+import { Graph } from './graph.ts';
+import { type Addition, type Inventory, LOCALHOST_NAMES } from './inventory.ts';
 import { matchPattern, type Names } from './patterns.ts';
-import { resolveHosts } from './precedence.ts';
-import { readYamlInventory } from './yaml-source.ts';
+import { Precedence } from './precedence.ts';
+import { readInventorySource } from './sources.ts';
 
 export type { Inventory };
 
-/** Each source is a file, or hosts joined by commas. A later source's variables win. */
+/** Each source is a file, a folder, a script, or hosts joined by commas. A later source's variables win. */
 export function loadInventory(sources: readonly string[], playbookDir?: string): Inventory {
+  let { graph, precedence } = readInventory(sources, playbookDir);
+  const additions: Addition[] = [];
+  const names: Names = {
+    get hosts() {
+      return graph.hostsOf(graph.all);
+    },
+    listed: (host) => graph.hosts.has(host),
+    groupNames: () => graph.groups.keys(),
+    group(name) {
+      const group = graph.groups.get(name);
+      return group && graph.hostsOf(group);
+    },
+  };
+  const add = (addition: Addition) => applyAddition(addition, graph, precedence);
+  return Object.assign(names, {
+    groupsOf: (host) => precedence.groupsOf(host),
+    layers: (host) => precedence.layers(host),
+    has: (host) => names.listed(host) || LOCALHOST_NAMES.includes(host),
+    match: (pattern) => matchPattern(pattern, names),
+    add(addition) {
+      const changed = add(addition);
+      additions.push(addition);
+      return changed;
+    },
+    reload() {
+      ({ graph, precedence } = readInventory(sources, playbookDir));
+      additions.forEach(add);
+    },
+  } satisfies Omit<Inventory, keyof Names>);
+}
+
+/** The groups as they are declared, for showing them. */
+export function readInventory(sources: readonly string[], playbookDir?: string) {
   const graph = new Graph();
-  const folders: string[] = [];
-  for (const source of sources) {
-    if (source.includes(',') && !existsSync(source)) readHostList(source, graph);
-    else {
-      readFile(source, graph);
-      folders.push(dirname(source));
-    }
-  }
-  if (playbookDir !== undefined) folders.push(playbookDir);
+  const folders = [...sources.map((source) => readInventorySource(source, graph)), playbookDir].filter(
+    (folder) => folder !== undefined,
+  );
   graph.finish();
 
   if (sources.length > 0 && graph.hosts.size === 0) {
@@ -33,77 +57,8 @@ export function loadInventory(sources: readonly string[], playbookDir?: string):
     if (!graph.hosts.has(name)) continue;
     sourceWarnings.emit('warning', `"${name}" is both a host and a group; a pattern means the host.`, undefined);
   }
-
-  const members = new Map<Group, string[]>();
-  const hostsOf = (group: Group) => {
-    const hosts = members.get(group) ?? collectHosts(group);
-    members.set(group, hosts);
-    return hosts;
-  };
-  const names: Names = {
-    hosts: hostsOf(graph.all),
-    listed: (host) => graph.hosts.has(host),
-    groupNames: () => graph.groups.keys(),
-    group(name) {
-      const group = graph.groups.get(name);
-      return group && hostsOf(group);
-    },
-  };
   const distinct = folders.filter(
-    (folder, index) => folders.findLastIndex((f) => resolve(f) === resolve(folder)) === index,
+    (folder, index) => folders.findLastIndex((other) => resolve(other) === resolve(folder)) === index,
   );
-  return {
-    ...names,
-    ...resolveHosts(graph, distinct),
-    has: (host) => names.listed(host) || LOCALHOST_NAMES.includes(host),
-    match: (pattern) => matchPattern(pattern, names),
-  };
-}
-
-/** Breadth first, which is the order that Ansible runs hosts in. */
-function collectHosts(top: Group): string[] {
-  const groups = new Set([top]);
-  const hosts = new Set<string>();
-  for (const group of groups) {
-    for (const host of group.hosts) hosts.add(host);
-    for (const child of group.children.keys()) groups.add(child);
-  }
-  return [...hosts];
-}
-
-function readHostList(list: string, graph: Graph): void {
-  graph.sourceVars = new Map();
-  for (const name of list.split(',')) if (name.trim()) graph.addHosts(graph.ungrouped, name.trim());
-}
-
-function readFile(file: string, graph: Graph): void {
-  if (!existsSync(file)) {
-    throw new InputError(`The inventory ${file} does not exist.`, {
-      remedy: 'Give -i a YAML or INI file, or hosts with a comma after each: -i web1,',
-    });
-  }
-  if (statSync(file).isDirectory()) {
-    throw new InputError(`Baton does not support a folder as the inventory: ${file}.`, {
-      remedy: 'Give -i each inventory file in it; group_vars and host_vars beside them are read.',
-    });
-  }
-  const text = readTextFile(file);
-  const yaml = isYaml(file, text);
-  if (!yaml && text.startsWith('#!')) {
-    throw new InputError(`Baton does not support inventory scripts: ${file}.`, {
-      remedy: `Write the hosts to a file: ansible-inventory -i ${file} --list --yaml`,
-    });
-  }
-  graph.sourceVars = new Map([
-    ['inventory_file', resolve(file)],
-    ['inventory_dir', dirname(resolve(file))],
-  ]);
-  (yaml ? readYamlInventory : readIniInventory)(text, file, graph);
-}
-
-/** A file such as `hosts` is YAML if it opens as only YAML can: with `---`, `{` or `name:`. */
-function isYaml(file: string, text: string): boolean {
-  if (['.yml', '.yaml', '.json'].includes(extname(file))) return true;
-  const opening = text.split('\n').find((line) => !/^\s*(?:#|$)/.test(line)) ?? '';
-  return /^\s*(?:---|\{|\$ANSIBLE_VAULT;|[\w.-]+:(?:\s|$))/.test(opening);
+  return { graph, precedence: new Precedence(graph, distinct) };
 }

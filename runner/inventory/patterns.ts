@@ -63,7 +63,7 @@ function hostsNamed(name: string, names: Names): readonly string[] | undefined {
   return [...new Set([...groups.flatMap((group) => names.group(group) ?? []), ...hosts])];
 }
 
-function toRegExp(term: string): RegExp {
+export function toRegExp(term: string): RegExp {
   try {
     if (term.startsWith('~')) return new RegExp(`^(?:${term.slice(1)})`);
     return picomatch.makeRe(term, { bash: true, dot: true, posix: true, nobrace: true, noextglob: true });

@@ -6,25 +6,26 @@ import { loadVariables } from '../source/yaml.ts';
 
 const EXTENSIONS = ['', '.yml', '.yaml', '.json'];
 
-const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+export const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
-/** What a group_vars or host_vars folder holds for each of these names, lowest precedence first. */
-export function readVarsFolder(folder: string, names: Iterable<string>): Map<string, RawDict[]> {
-  const found = new Map<string, RawDict[]>();
-  if (!isFolder(folder)) return found;
+/** What a group_vars or host_vars folder holds for a name, lowest precedence first. */
+export type VarsFolder = (name: string) => RawDict[];
+
+export function varsFolder(folder: string): VarsFolder {
+  if (!isFolder(folder)) return () => [];
   const entries = new Set(readdirSync(folder));
-  for (const name of names) {
+  const found = new Map<string, RawDict[]>();
+  function read(name: string): RawDict[] {
     const [entry, shadowed] = EXTENSIONS.map((extension) => name + extension).filter((each) => entries.has(each));
-    if (entry) found.set(name, filesAt(join(folder, entry)).map(loadVariables));
     if (shadowed) {
-      sourceWarnings.emit(
-        'warning',
-        `${join(folder, shadowed)} is not read, because ${entry} is beside it.`,
-        undefined,
-      );
+      const text = `${join(folder, shadowed)} is not read, because ${entry} is beside it.`;
+      sourceWarnings.emit('warning', text, undefined);
     }
+    const layers = entry ? filesAt(join(folder, entry)).map(loadVariables) : [];
+    found.set(name, layers);
+    return layers;
   }
-  return found;
+  return (name) => found.get(name) ?? read(name);
 }
 
 function filesAt(path: string): string[] {

@@ -43,7 +43,7 @@ function splitWords(text: string, position: Position | undefined): string[] {
   return words;
 }
 
-function unquote(value: string): string {
+export function unquote(value: string): string {
   return /^(["']).*\1$/s.test(value) ? value.slice(1, -1) : value;
 }
 

@@ -30,9 +30,14 @@ export function decodeText(bytes: Buffer, name: string): string {
   }
 }
 
-/** Reads only the start of the file. */
 export function isVaultFile(path: string): boolean {
-  return withFile(path, (descriptor) => isVault(chunk.subarray(0, readSync(descriptor, chunk, { length: 64 }))));
+  return isVault(readStart(path));
+}
+
+/** Enough of a file to tell its kind. */
+export function readStart(path: string): Buffer {
+  const start = Buffer.alloc(64);
+  return withFile(path, (descriptor) => start.subarray(0, readSync(descriptor, start)));
 }
 
 /** Counts as it reads, since a pipe such as `<(…)` has no size to ask for. */

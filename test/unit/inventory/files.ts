@@ -13,3 +13,7 @@ export function folderWith(files) {
   }
   return folder;
 }
+
+/** Highest precedence first. */
+export const valuesOf = (inventory, host, name) =>
+  inventory.layers(host).flatMap((layer) => (layer.has(name) ? [layer.get(name)] : []));

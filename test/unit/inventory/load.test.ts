@@ -2,11 +2,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadInventory } from '../../../runner/inventory/load.ts';
 import { Template, toJson } from '../../../runner/source/value.ts';
-import { folderWith } from './files.ts';
+import { folderWith, valuesOf } from './files.ts';
 
 const load = (name, text) => loadInventory([join(folderWith({ [name]: text }), name)]);
-const valuesOf = (inventory, host, name) =>
-  inventory.layers(host).flatMap((layer) => (layer.has(name) ? [layer.get(name)] : []));
 
 const YAML = `
 all:
@@ -144,11 +142,4 @@ test.each([
   expect(() => load(name, text)).toThrow(
     expect.objectContaining({ message: expect.stringMatching(message), position: expect.objectContaining({ line }) }),
   );
-});
-
-test('a missing file, a folder and a script are refused', () => {
-  const folder = folderWith({ script: '#!/bin/sh' });
-  expect(() => loadInventory([join(folder, 'none')])).toThrow(/does not exist/);
-  expect(() => loadInventory([folder])).toThrow(/does not support a folder/);
-  expect(() => loadInventory([join(folder, 'script')])).toThrow(/does not support inventory scripts/);
 });
