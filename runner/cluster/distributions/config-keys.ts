@@ -68,4 +68,4 @@ export const SHARED_SETTINGS: Record<string, string> = {
 };
 
 /** Each changes what a node is. */
-export const UNSUPPORTED_KEYS = ['disable-etcd', 'disable-apiserver', 'disable-agent', 'rootless', 'with-node-id'];
+export const UNSUPPORTED_KEYS = ['disable-agent', 'rootless', 'with-node-id'];
