@@ -1,6 +1,16 @@
 import { ExitCode } from '../engine/options.ts';
-import type { Message } from '../report/messages.ts';
+import { Secrets } from '../engine/secrets.ts';
+import { type Message, messageLines } from '../report/messages.ts';
 import { BatonError, InputError, RefusedError, UnreachableError } from '../source/errors.ts';
+import { vaultSecrets } from '../source/vault/secrets.ts';
+
+const secrets = new Secrets();
+
+/** For what is said outside the run's own events, which may quote a value from a vault. */
+export function maskedLines(message: Message): string[] {
+  for (const secret of vaultSecrets) secrets.keep(secret);
+  return messageLines(secrets.clean(message, false) as Message);
+}
 
 /** What to say, and how to exit, when an error ends the command. Only a fault in Baton shows a stack trace. */
 export function describeFailure(error: unknown): { message: Message; code: ExitCode } {

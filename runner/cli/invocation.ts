@@ -11,18 +11,26 @@ const HIDDEN = '...';
 /** The words that a remedy's command needs in order to reach the same hosts in the same way. They are not quoted. */
 export function repeatableFlags(flags: RunFlags): string[] {
   const valued = (flag: string, value: string | number | undefined) => (value === undefined ? [] : [flag, `${value}`]);
+  const each = (flag: string, values: string[] = []) => values.flatMap((value) => [flag, value]);
   return [
-    ...(flags.inventory ?? []).flatMap((source) => ['-i', source]),
+    ...each('-i', flags.inventory),
+    ...(flags.askVaultPass ? ['-J'] : []),
+    ...each('--vault-password-file', flags.vaultPasswordFile),
+    ...each('--vault-id', flags.vaultId),
     ...valued('-u', flags.user),
     ...valued('--private-key', flags.privateKey),
     ...(flags.askPass ? ['-k'] : []),
+    ...valued('--connection-password-file', flags.connectionPasswordFile),
     ...(flags.become ? ['-b'] : []),
     ...valued('--become-user', flags.becomeUser),
     ...(flags.askBecomePass ? ['-K'] : []),
+    ...valued('--become-password-file', flags.becomePasswordFile),
     ...valued('-c', flags.connection),
     ...valued('-T', flags.timeout),
     ...valued('--ssh-common-args', flags.sshCommonArgs),
-    ...(flags.extraVars ?? []).flatMap(repeatableVars).flatMap((text) => ['-e', text]),
+    ...valued('--ssh-extra-args', flags.sshExtraArgs),
+    ...each('-M', flags.modulePath),
+    ...each('-e', flags.extraVars?.flatMap(repeatableVars)),
   ];
 }
 

@@ -1,18 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { defaultForks } from '../engine/options.ts';
-import { type HostFlags, wholeNumber, withHostFlags } from './flags.ts';
+import { type TaskFlags, withTaskFlags } from './flags.ts';
 
-export interface RunFlags extends HostFlags {
-  check?: boolean;
-  diff?: boolean;
+export interface RunFlags extends TaskFlags {
   tags?: string[];
   skipTags?: string[];
-  forks?: number;
-  become?: boolean;
-  becomeUser?: string;
-  verbose?: number;
-  listHosts?: boolean;
+  startAtTask?: string;
+  forceHandlers?: boolean;
   listTasks?: boolean;
+  listTags?: boolean;
   syntaxCheck?: boolean;
 }
 
@@ -27,8 +22,6 @@ Exit codes:
   0 done, 1 bad input, 2 a task failed, 3 refused with nothing changed,
   4 a host was unreachable, 130 interrupted`;
 
-const counted = (_: string, earlier = 0) => earlier + 1;
-
 function commaList(value: string, earlier: string[] = []): string[] {
   const names = value.split(',').flatMap((name) => name.trim() || []);
   if (names.length === 0) throw new InvalidArgumentError('Name at least one tag.');
@@ -37,18 +30,14 @@ function commaList(value: string, earlier: string[] = []): string[] {
 
 export function addRunCommand(program: Command): void {
   const command = program.command('run').description('run playbooks on the hosts of an inventory');
-  withHostFlags(command, 'change only these hosts; @FILE lists them')
+  withTaskFlags(command)
     .argument('<playbook...>', 'a file, or playbooks/NAME.yml of those that come with Baton')
-    .option('-C, --check', 'list the steps and change nothing')
-    .option('-D, --diff', 'show how files change')
     .option('-t, --tags <tags>', 'run only tasks with these tags', commaList)
     .option('--skip-tags <tags>', 'leave out tasks with these tags', commaList)
-    .option('-f, --forks <count>', `hosts to work on at once (default: ${defaultForks})`, wholeNumber)
-    .option('-b, --become', 'run tasks with sudo')
-    .option('--become-user <name>', 'the user to become (default: root)')
-    .option('-v, --verbose', 'show skipped tasks and results; repeatable', counted)
-    .option('--list-hosts', 'list the hosts of each play, and stop')
+    .option('--start-at-task <name>', 'leave out the tasks before the first of this name')
+    .option('--force-handlers', 'run the handlers of a host that has failed')
     .option('--list-tasks', 'list the tasks of each play, and stop')
+    .option('--list-tags', 'list the tags of each play, and stop')
     .option('--syntax-check', 'check the playbooks and the inventory, and stop')
     .addHelpText('after', EPILOGUE)
     .action(async (playbooks: string[], flags: RunFlags) => {

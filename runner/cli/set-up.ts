@@ -1,48 +1,46 @@
-import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
 import type { RunOptions } from '../engine/options.ts';
 import { loadInventory } from '../inventory/load.ts';
-import { resolvePlaybookPath } from '../playbook/load.ts';
 import type { Screen } from '../report/screen.ts';
-import { InputError } from '../source/errors.ts';
+import { combine } from '../source/merge.ts';
+import { inventorySources } from './begin.ts';
+import { configuredOptions } from './configuration.ts';
 import { parseExtraVars } from './extra-vars.ts';
 import { repeatableFlags } from './invocation.ts';
 import { resolveLimit } from './limit.ts';
-import { askAtTerminal, hasTerminal } from './prompts.ts';
+import { terminalAsker } from './prompts.ts';
 import type { RunFlags } from './run.ts';
+import { fillKeyring, keySources } from './vault/keys.ts';
 
-/** What the flags come to, for a run of these playbooks. */
-export function setUp(paths: string[], flags: RunFlags, screen: Screen, signal: AbortSignal) {
-  const inventory = loadInventory(flags.inventory ?? [], playbookFolder(paths));
-  const options: RunOptions = {
-    limit: flags.limit === undefined ? undefined : resolveLimit(flags.limit, inventory),
-    extraVars: new Map(flags.extraVars?.flatMap((text) => [...parseExtraVars(text)])),
-    check: flags.check ?? false,
-    diff: flags.diff ?? false,
-    tags: flags.tags ?? [],
-    skipTags: flags.skipTags ?? [],
-    forks: flags.forks,
-    user: flags.user,
-    privateKey: flags.privateKey,
-    connection: flags.connection,
-    sshCommonArgs: flags.sshCommonArgs,
-    timeoutSeconds: flags.timeout,
-    become: flags.become ?? false,
-    becomeUser: flags.becomeUser,
-    verbosity: flags.verbose ?? 0,
-    invocation: { playbook: paths[0] ?? '', limit: flags.limit, flags: repeatableFlags(flags) },
-    signal,
-    ask: hasTerminal() ? (text, secret) => screen.alone(() => askAtTerminal(text, secret, signal)) : undefined,
-  };
-  return { inventory, options };
+interface Subject {
+  /** As a remedy is to name it. */
+  playbook: string;
+  /** Whose group_vars and host_vars apply. */
+  folder: string | undefined;
+  configFile: string | undefined;
 }
 
-/** The folder whose group_vars and host_vars apply. A run has one inventory, so its playbooks must agree on them. */
-function playbookFolder(paths: string[]): string | undefined {
-  const folders = [...new Set(paths.map((path) => resolve(dirname(resolvePlaybookPath(path)))))];
-  const withVars = folders.find((folder) => ['group_vars', 'host_vars'].some((name) => existsSync(join(folder, name))));
-  if (folders.length === 1 || !withVars) return folders[0];
-  throw new InputError(`The playbooks are in different folders, and ${withVars} has its own group_vars or host_vars.`, {
-    remedy: 'Run them with one command each.',
-  });
+/** What the flags and the settings come to. */
+export async function setUp(
+  { playbook, folder, configFile }: Subject,
+  flags: RunFlags,
+  screen: Screen,
+  signal: AbortSignal,
+) {
+  const atTerminal = terminalAsker(signal);
+  const ask: RunOptions['ask'] = atTerminal && ((text, secret) => screen.alone(() => atTerminal(text, secret)));
+  await fillKeyring(keySources(flags), ask);
+  const sources = inventorySources(flags);
+  const inventory = loadInventory(sources, folder);
+  const configured = configuredOptions(flags);
+  const options = {
+    ...configured,
+    configFile,
+    inventorySources: sources,
+    limit: flags.limit === undefined ? undefined : resolveLimit(flags.limit, inventory),
+    extraVars: combine((flags.extraVars ?? []).map(parseExtraVars), configured.mergeHashes),
+    invocation: { playbook, limit: flags.limit, flags: repeatableFlags(flags) },
+    signal,
+    ask,
+  } satisfies RunOptions;
+  return { inventory, options };
 }

@@ -11,7 +11,11 @@ export type { Inventory };
 
 /** Each source is a file, a folder, a script, or hosts joined by commas. A later source's variables win. */
 export function loadInventory(sources: readonly string[], playbookDir?: string): Inventory {
-  let { graph, precedence } = readInventory(sources, playbookDir);
+  return inventoryOf(() => readInventory(sources, playbookDir));
+}
+
+export function inventoryOf(read: () => ReturnType<typeof readInventory>): Inventory {
+  let { graph, precedence } = read();
   const additions: Addition[] = [];
   const names: Names = {
     get hosts() {
@@ -36,7 +40,7 @@ export function loadInventory(sources: readonly string[], playbookDir?: string):
       return changed;
     },
     reload() {
-      ({ graph, precedence } = readInventory(sources, playbookDir));
+      ({ graph, precedence } = read());
       additions.forEach(add);
     },
   } satisfies Omit<Inventory, keyof Names>);

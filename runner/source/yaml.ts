@@ -1,7 +1,7 @@
-import { stringify } from 'yaml';
+import { stringify, type Tags } from 'yaml';
 import { InputError } from './errors.ts';
 import { readSource } from './text-file.ts';
-import type { Json, Raw, RawDict } from './value.ts';
+import type { Raw, RawDict } from './value.ts';
 import { keepSecrets } from './vault/secrets.ts';
 import { sourceWarnings } from './warnings.ts';
 import { parseSyntax } from './yaml-syntax.ts';
@@ -43,6 +43,8 @@ export function loadVariables(file: string): RawDict {
 }
 
 /** Quotes whatever a YAML 1.1 or 1.2 reader could take for something other than text. */
-export function toYaml(json: Json): string {
-  return stringify(json, { version: '1.1', compat: 'core', lineWidth: 0, aliasDuplicateObjects: false });
+export function toYaml(data: unknown): string {
+  // Without this tag, a Map is written as a plain mapping.
+  const customTags = (tags: Tags) => tags.filter((tag) => typeof tag === 'string' || !tag.tag.endsWith(':omap'));
+  return stringify(data, { customTags, version: '1.1', compat: 'core', lineWidth: 0, aliasDuplicateObjects: false });
 }

@@ -47,8 +47,8 @@ test('--limit reads hosts from a file', () => {
 });
 
 test.each([
-  ['', /is empty/, /leave --limit out/],
-  [' , ', /is empty/, /leave --limit out/],
+  ['', /is empty/, /write "all"/],
+  [' , ', /is empty/, /write "all"/],
   [':', /leaves no host/, /--list-hosts/],
   ['tick,trak', /"trak"/, /Did you mean "track"/],
   ['all:!tik', /"tik"/, /Did you mean "tick"/],
