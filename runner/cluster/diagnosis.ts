@@ -5,6 +5,8 @@ interface Symptom {
   fatal?: boolean;
 }
 
+export const OLD_PASSWORD = 'The cluster remembers another machine by this name.';
+
 export const UNINITIALIZED =
   'its Node keeps the "uninitialized" taint, so no pod can run there: the cloud controller is disabled, yet kubelet-arg has cloud-provider=external. Install your own cloud controller, or take that argument out.';
 
@@ -38,7 +40,7 @@ const SYMPTOMS: Symptom[] = [
     pattern: /certificate has expired or is not yet valid/,
     cause: 'Its clock is wrong, or a certificate has expired.',
   },
-  { pattern: /Node password rejected/, cause: 'The cluster remembers another machine by this name.' },
+  { pattern: /Node password rejected/, cause: OLD_PASSWORD },
   { pattern: /not a member of the etcd cluster/, cause: 'Its address is not the one that etcd knows it by.' },
   {
     pattern: /failed to find (memory|cpu|cpuset) cgroup/i,

@@ -3,6 +3,9 @@ import type { Distribution } from './distributions/table.ts';
 
 export type Role = 'server' | 'agent';
 
+/** What a server may run by itself. */
+export type Part = 'etcd' | 'control-plane';
+
 export type InitName = 'systemd' | 'openrc';
 
 export type WantedState = 'installed' | 'started' | 'stopped' | 'restarted' | 'downloaded' | 'validated';
@@ -100,7 +103,7 @@ export interface Pointer {
 export interface Claim {
   /** Of two holders, left by an interrupted hand-off or a dead primary that came back, the later one counts. */
   since: number;
-  /** The etcd member that handed the role over. */
+  /** The etcd member, or else the Node, that handed the role over. */
   from?: string | undefined;
 }
 
@@ -266,15 +269,17 @@ export interface HostView {
   /** The role that it has in the cluster, or else the one it is to get. */
   role: Role;
   wantedRole: Role;
+  /** Set for a server with a split role. */
+  only?: Part | undefined;
   nodeName: string;
   /** Where the other nodes reach it. */
   address: string;
-  /** The name and the address that it would get if it joined now. A member's may be others. */
-  joinsAs: { nodeName: string; address: string };
+  /** What it would be if it joined now. A member may be something else. */
+  joinsAs: { nodeName: string; address: string; only?: Part | undefined };
   member?: Member | undefined;
   node?: KubeNode | undefined;
   voting: boolean;
-  /** A server whose datastore and API answer, or an agent that runs and has a Node. */
+  /** A server whose datastore and API answer, as far as it has them, or an agent that runs and has a Node. */
   healthy: boolean;
 }
 

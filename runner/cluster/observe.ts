@@ -3,6 +3,7 @@ import { orNothing } from './errors.ts';
 import { holdsDatastore, rivalsAmong } from './identity.ts';
 import type { Machine, Reach } from './machine.ts';
 import type { ClusterSettings, HostFacts, HostObservation, HostSettings, Observation, ServerHealth } from './model.ts';
+import { disables, joinedAsControlPlane } from './split-roles.ts';
 import { isRunning } from './view.ts';
 
 type Hosts = Observation['hosts'];
@@ -40,7 +41,8 @@ export const factsIn = (host: HostObservation | undefined) => (host && 'facts' i
 async function observeHost(machine: Machine, settings: HostSettings, earlier?: HostFacts): Promise<HostObservation> {
   try {
     const facts = await machine.facts(settings, earlier);
-    const serving = isRunning(facts.service) && holdsDatastore(facts.data) && !facts.data.tombstone;
+    const isServer = holdsDatastore(facts.data) || joinedAsControlPlane(facts);
+    const serving = isServer && isRunning(facts.service) && !facts.data.tombstone;
     return { facts, health: serving ? await readHealth(machine, facts) : undefined };
   } catch (error) {
     if (!(error instanceof BatonError)) throw error;
@@ -58,7 +60,7 @@ export async function readHealth(machine: Machine, facts: HostFacts): Promise<Se
     orNothing(etcd?.proveQuorum().then(() => true)),
     orNothing(etcd?.status()),
     orNothing(etcd?.members()),
-    orNothing(machine.kubernetes(facts).isReady()),
+    disables(facts.config, 'apiserver') ? false : orNothing(machine.kubernetes(facts).isReady()),
   ]);
   return { voting, apiReady, members, ...status };
 }

@@ -1,12 +1,13 @@
 import type { ClusterView, HostView } from './model.ts';
-import { belongs, isAddressOf, isServer } from './view.ts';
+import { hasDatastore } from './split-roles.ts';
+import { belongs, isAddressOf } from './view.ts';
 
 /**
  * The holder of `cluster-init`. If no member is seen to hold it, the server that the others join: that one may be
  * unreachable, or reimaged.
  */
 export function primaryOf({ hosts }: ClusterView): HostView | undefined {
-  const members = hosts.filter((host) => isServer(host) && host.state === 'member');
+  const members = hosts.filter((host) => hasDatastore(host) && host.state === 'member');
   const [holder] = members
     .filter(({ facts }) => facts?.pointer.primary)
     .sort((a, b) => (b.facts?.pointer.primary?.since ?? 0) - (a.facts?.pointer.primary?.since ?? 0));

@@ -1,10 +1,13 @@
 import { TaskError } from '../source/errors.ts';
-import { diagnose, UNINITIALIZED } from './diagnosis.ts';
+import { diagnose, OLD_PASSWORD, UNINITIALIZED } from './diagnosis.ts';
 import type { Distribution } from './distributions/table.ts';
+import { orNothing } from './errors.ts';
 import { textSetting } from './files/config.ts';
 import type { Kubernetes, Machine } from './machine.ts';
 import type { HostFacts, HostView } from './model.ts';
 import { readHealth } from './observe.ts';
+import { hasApi } from './split-roles.ts';
+import { isServer } from './view.ts';
 import { obstacleTo, type Patience, waitFor } from './wait.ts';
 
 const POLLS_PER_LOG = 8;
@@ -24,11 +27,11 @@ export class Readiness {
     private readonly formerStart: number | undefined,
   ) {}
 
-  /** A server is asked about itself. An agent's Node is read through `gateway`. */
+  /** A host without an API server has its Node read through `gateway`. etcd may have to be ready before there is one. */
   wait(patience: Patience, gateway: Kubernetes | undefined): Promise<void> {
     const pending = async () => {
       const obstacle = await obstacleTo(this.proveReady(gateway));
-      if (obstacle && ++this.polls % POLLS_PER_LOG === 0) await this.failIfHopeless();
+      if (obstacle && ++this.polls % POLLS_PER_LOG === 0) await this.actOnLog(gateway);
       return obstacle;
     };
     return waitFor(`${this.host.name} to be ready`, patience, pending, async () => (await this.diagnosis()).text);
@@ -36,12 +39,13 @@ export class Readiness {
 
   private async proveReady(gateway: Kubernetes | undefined): Promise<void> {
     const facts = await this.proveActive();
-    if (!gateway) {
+    if (isServer(this.host)) {
       const { voting, apiReady } = await readHealth(this.machine, facts);
       if (facts.data.wal && !voting) throw new TaskError('its etcd member does not vote yet');
-      if (!apiReady) throw new TaskError('its API server is not ready');
+      if (hasApi(this.host) && !apiReady) throw new TaskError('its API server is not ready');
     }
-    await this.proveNodeUsable(gateway ?? this.machine.kubernetes(facts), facts);
+    const kubernetes = this.kubernetes(gateway);
+    if (kubernetes) await this.proveNodeUsable(kubernetes, facts);
   }
 
   private async proveActive(): Promise<HostFacts> {
@@ -79,8 +83,20 @@ export class Readiness {
     return diagnose(await this.machine.log(this.watchedSince ?? 0));
   }
 
-  private async failIfHopeless(): Promise<void> {
+  private kubernetes(gateway: Kubernetes | undefined): Kubernetes | undefined {
+    return hasApi(this.host) ? this.running && this.machine.kubernetes(this.running) : gateway;
+  }
+
+  /** An interrupted restore leaves the passwords of the machines as they were. No running machine is pushed out. */
+  private async forgetOldPassword(kubernetes: Kubernetes | undefined): Promise<void> {
+    const { nodeName } = this.host;
+    if (kubernetes && !(await kubernetes.node(nodeName))?.ready) await kubernetes.deleteNodePassword(nodeName);
+  }
+
+  private async actOnLog(gateway: Kubernetes | undefined): Promise<void> {
     const { fatal, text } = await this.diagnosis();
+    if (text.includes(OLD_PASSWORD) && this.host.settings.inLimit)
+      await orNothing(this.forgetOldPassword(this.kubernetes(gateway)));
     if (!fatal) return;
     throw new TaskError(`${this.distribution.program} cannot start on ${this.host.name}. ${text}`, {
       remedy: 'Mend the cause and run the same command again.',

@@ -16,6 +16,7 @@ import type {
   Observation,
   Role,
 } from './model.ts';
+import { joinedAsControlPlane, onlyPartIn } from './split-roles.ts';
 
 type Membership = Pick<ClusterView, 'live' | 'members' | 'nodes'>;
 
@@ -91,12 +92,17 @@ function hostView(
   const installed = facts !== undefined && holdsCluster(facts) && !given.rival;
   const { nodeName, address, joinsAs, member, node } = identify(settings, facts, installed, cluster, given);
   const state = !facts ? 'unknown' : given.rival ? 'rival' : stateOf(facts, member, Boolean(node), cluster.live);
-  const heldRole =
-    member || (installed && holdsDatastore(facts.data)) ? 'server' : installed || node ? 'agent' : undefined;
+  const installedServer = installed && (holdsDatastore(facts.data) || joinedAsControlPlane(facts));
+  const heldRole = member || installedServer ? 'server' : installed || node ? 'agent' : undefined;
   const wantedRole = settings.role ?? heldRole ?? facts?.role ?? given.role;
+  const wantedPart =
+    wantedRole === 'server' ? onlyPartIn({ ...wantedConfig(settings, 'server'), ...facts?.userDropIns }) : undefined;
   const role = state === 'member' || member ? (heldRole ?? wantedRole) : wantedRole;
+  const part = facts && state === 'member' ? onlyPartIn(facts.config) : wantedPart;
+  const only = role === 'agent' || (part === 'control-plane' && (member || facts?.data.wal)) ? undefined : part;
   const voting = state === 'member' && health?.voting === true;
-  const serves = role === 'agent' ? Boolean(node) : health?.apiReady === true && (voting || !facts?.data.wal);
+  const answers = only === 'etcd' || health?.apiReady === true;
+  const serves = role === 'agent' ? Boolean(node) : answers && (voting || !facts?.data.wal);
   const healthy = state === 'member' && facts?.service.state === 'active' && serves;
   const { name } = settings;
   return {
@@ -108,9 +114,10 @@ function hostView(
     problem,
     role,
     wantedRole,
+    only,
     nodeName,
     address,
-    joinsAs,
+    joinsAs: { ...joinsAs, only: wantedPart },
     member,
     node,
     voting,
@@ -150,8 +157,13 @@ function identify(
 }
 
 /** A server that has lost its datastore may keep its kubelet's certificate, which alone makes it no member. */
-function holdsCluster({ data, role }: HostFacts): boolean {
-  return holdsDatastore(data) || (data.admitted && role !== 'server' && data.token === undefined);
+function holdsCluster(facts: HostFacts): boolean {
+  const { data, role } = facts;
+  return (
+    holdsDatastore(data) ||
+    joinedAsControlPlane(facts) ||
+    (data.admitted && role !== 'server' && data.token === undefined)
+  );
 }
 
 function stateOf(facts: HostFacts, member: Member | undefined, hasNode: boolean, live: boolean): HostState {
@@ -188,11 +200,19 @@ export const asJoined = (host: HostView): HostView => ({
   healthy: false,
 });
 
+/** A host that cannot be asked its name may have run under several, and left a Node under each. */
+export function nodesOf({ hosts, nodes, members }: ClusterView, { nodeName, address, facts }: HostView): string[] {
+  const claimed = new Set([...hosts.map((host) => host.nodeName), ...members.map(nodeNameOf)]);
+  const others = nodes.filter(({ name, addresses }) => !facts && !claimed.has(name) && addresses.includes(address));
+  return [...others.map(({ name }) => name), nodeName];
+}
+
 export const isServer = (host: HostView) => host.role === 'server';
 
+export const isSilent = ({ node }: HostView) => node?.ready === false && /stopped posting/.test(node.reason);
+
 /** An agent that runs and is not heard from. It may hold on to a server that has moved, until it is restarted. */
-export const isAdrift = (host: HostView) =>
-  !isServer(host) && host.node?.ready === false && /stopped posting/.test(host.node.reason);
+export const isAdrift = (host: HostView) => !isServer(host) && isSilent(host);
 
 export const isRival = (host: HostView) => host.state === 'rival';
 

@@ -30,6 +30,22 @@
       include_tasks: update.yml
       for_hosts: "{{ k3s_plan.start }}"
 
+    - name: Clear the way for a new cluster
+      include_role: { name: k3s_uninstall, tasks_from: wipe }
+      for_hosts: "{{ k3s_plan.wipe if k3s_plan.found else [] }}"
+
+    - name: Found the cluster
+      include_tasks: first-server.yml
+      for_hosts: "{{ k3s_plan.found }}"
+
+    - name: With split roles, start a control plane
+      include_tasks: first-server.yml
+      for_hosts: "{{ k3s_plan.first_api }}"
+
+    - name: Wait for the Nodes that could not register before
+      include_tasks: ready.yml
+      for_hosts: "{{ k3s_plan.awaiting_api }}"
+
     - name: Plan again, now that the servers run
       k3s_plan: {}
       register: k3s_plan
@@ -40,11 +56,7 @@
 
     - name: Wipe the hosts that need no removal from a cluster
       include_role: { name: k3s_uninstall, tasks_from: wipe }
-      for_hosts: "{{ k3s_plan.wipe }}"
-
-    - name: Found the cluster
-      include_role: { name: k3s_install, tasks_from: install }
-      for_hosts: "{{ k3s_plan.found }}"
+      for_hosts: "{{ [] if k3s_plan.found else k3s_plan.wipe }}"
 
     - name: Hand off and repoint, a new primary before the rest
       include_role: { name: k3s_handoff, tasks_from: repoint }
@@ -72,7 +84,7 @@
 
     - name: Fetch the kubeconfig again, since a restart may renew it
       k3s_kubeconfig: { renewed: true }
-      when: k3s_plan.update_servers
+      when: k3s_plan.update_servers or k3s_plan.join_servers
 
     - name: Join agents
       include_role: { name: k3s_extend, tasks_from: join }
@@ -88,7 +100,7 @@
       for_hosts: "{{ k3s_plan.leave }}"
       serial: 1
 
-    - name: Let the last server stand alone
+    - name: Let the last server stand alone, and move agents to a new kube-vip
       include_role: { name: k3s_handoff, tasks_from: repoint }
       for_hosts: "{{ k3s_plan.repoint_last }}"
       vars: { k3s_stage: last }

@@ -110,7 +110,8 @@ export function guardFixedSettings(
   const wanted = configAtStart(host, true);
   const written = facts.config;
   const differs = {
-    'its role': role !== wantedRole,
+    // A member that is restarted with disable-etcd removes itself from etcd.
+    'its role': role !== wantedRole || host.only !== host.joinsAs.only,
     'data-dir': (textSetting(wanted, 'data-dir') ?? distribution.defaultDataDir) !== facts.dataDir,
     'https-listen-port': portIn(wanted) !== portIn(written),
     'cluster-cidr': sharedValues(wanted)['cluster-cidr'] !== sharedValues(written)['cluster-cidr'],

@@ -10,7 +10,8 @@ import { hasExternalDatastore } from './founding.ts';
 /* Whether k3s can run on a host that is to join. */
 
 const KUBELET_PORTS = [6444, 10248, 10250];
-const ETCD_PORTS = [2379, 2380];
+const ETCD_CLIENT_PORT = 2379;
+const ETCD_PORTS = [ETCD_CLIENT_PORT, 2380];
 /** The binary unpacks to a quarter of this, and etcd sets room aside for its log. */
 const LEAST_FREE_BYTES = 2 ** 30;
 /** Well above what a slow connection adds to the reading. */
@@ -28,7 +29,10 @@ export function guardFreePorts(host: HostView, { listening }: Fitness, etcd: boo
   // They are its own earlier life's, which is stopped first.
   if (isRunning(host.facts?.service)) return undefined;
   const config = configOf(host);
-  const asServer = [...(config['bind-address'] ? [] : [portIn(config)]), ...(etcd ? ETCD_PORTS : [])];
+  const asServer = [
+    ...(config['bind-address'] ? [] : [portIn(config)]),
+    ...(etcd && host.joinsAs.only !== 'control-plane' ? ETCD_PORTS : []),
+  ];
   const moved = config['lb-server-port'] ? [6444] : [];
   const needed = [...(host.wantedRole === 'server' ? asServer : []), ...KUBELET_PORTS];
   const taken = needed.filter((port) => listening.includes(port) && !moved.includes(port));
@@ -133,7 +137,11 @@ export function pathsToTry(view: ClusterView, joiners: readonly HostView[], leav
       isServer(host) && belongs(host) && host.facts && hasAddress(host.facts, host.address) && !joiners.includes(host),
   );
   const newcomers = joiners.filter(({ wantedRole }) => wantedRole === 'server');
-  const etcdPorts = view.datastore === 'external' || joiners.some(hasExternalDatastore) ? [] : ETCD_PORTS;
+  const external = view.datastore === 'external' || joiners.some(hasExternalDatastore);
+  const lacksEtcd = (server: HostView) =>
+    external || (members.includes(server) ? server : server.joinsAs).only === 'control-plane';
+  const etcdPorts = (from: HostView, to: HostView) =>
+    lacksEtcd(to) ? [] : lacksEtcd(from) ? [ETCD_CLIENT_PORT] : ETCD_PORTS;
   const servers = [...members.filter((host) => host.healthy || !leaving.includes(host)), ...newcomers];
   const apiPort = (server: HostView) =>
     portIn(members.includes(server) ? (server.facts?.config ?? {}) : configOf(server));
@@ -141,11 +149,13 @@ export function pathsToTry(view: ClusterView, joiners: readonly HostView[], leav
     from === to ? [] : ports.map((port) => ({ from, to: members.includes(to) ? to : asJoined(to), port }));
   return [
     ...joiners.flatMap((from) =>
-      servers.flatMap((to) => between(from, to, [apiPort(to), ...(newcomers.includes(from) ? etcdPorts : [])])),
+      servers.flatMap((to) =>
+        between(from, to, [apiPort(to), ...(newcomers.includes(from) ? etcdPorts(from, to) : [])]),
+      ),
     ),
     ...servers
       .filter((from) => !newcomers.includes(from))
-      .flatMap((from) => newcomers.flatMap((to) => between(from, to, etcdPorts))),
+      .flatMap((from) => newcomers.flatMap((to) => between(from, to, etcdPorts(from, to)))),
   ];
 }
 

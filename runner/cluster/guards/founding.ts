@@ -1,6 +1,6 @@
 import { wantedConfig } from '../files/config.ts';
 import { describeIdentity } from '../identity.ts';
-import type { ClusterSettings, ClusterView, HostView, Refusal } from '../model.ts';
+import type { ClusterSettings, ClusterView, HostView, Pointer, Refusal } from '../model.ts';
 import type { Commands } from '../plan/request.ts';
 import { isAddressOf, isRunning, isServer, namesOf } from '../view.ts';
 import { endCommand } from './quorum.ts';
@@ -45,12 +45,22 @@ export function guardFounding(
   const unanswered = guardAllAnswered(view);
   if (unanswered) return unanswered;
   // The cluster that agents know of lives on in an external datastore, where a new server finds it.
-  const asked = founder && hasExternalDatastore(founder) ? view.hosts.filter(isServer) : view.hosts;
+  const external = founder !== undefined && hasExternalDatastore(founder);
+  const asked = external ? view.hosts.filter(isServer) : view.hosts;
+  // A host that has lost its data may still name the server that it joined.
+  const namesStranger = (pointer: Pointer | undefined) =>
+    !external && pointer?.server && !pointer.fixed && !view.hosts.some((host) => isAddressOf(host, pointer.server));
   const witnesses = asked.filter(
-    (host) => (host.state !== 'empty' || isFounding(host)) && !(host === founder && isFounding(host)),
+    (host) =>
+      (host.state !== 'empty' || isFounding(host) || namesStranger(host.facts?.pointer)) &&
+      !(host === founder && isFounding(host)),
   );
   if (witnesses.length === 0) return undefined;
-  const found = witnesses.map(({ name, facts }) => `\n  ${name}: ${facts && describeIdentity(facts.data)}`).join('');
+  const traceOn = ({ facts }: HostView) =>
+    facts?.pointer.server && !facts.data.ca
+      ? `set to join ${facts.pointer.server}`
+      : facts && describeIdentity(facts.data);
+  const found = witnesses.map((host) => `\n  ${host.name}: ${traceOn(host)}`).join('');
   return {
     cause: `A new cluster${founder ? ` on ${founder.name}` : ''} would not be the first. These hosts know of an earlier one:${found}`,
     remedy: `Add that cluster's servers to the inventory. If it is gone for good, clear what is left of it:\n${endCommand(commands)}`,

@@ -1,10 +1,13 @@
+import { hasAddress } from '../address.ts';
 import { UNSUPPORTED_KEYS } from '../distributions/config-keys.ts';
 import { textSetting } from '../files/config.ts';
 import { passwordOf } from '../files/join.ts';
 import { describeIdentity } from '../identity.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import { departing, discardsRivals, type Intent, type Request } from '../plan/request.ts';
-import { asJoined, belongs, isAddressOf, isRival, isServer, namesOf, ownsNode } from '../view.ts';
+import { hasApi } from '../split-roles.ts';
+import { asJoined, belongs, isAddressOf, isRival, isServer, namesOf, nodeNameOf, ownsNode } from '../view.ts';
+import { strangersIn } from './quorum.ts';
 
 /* Whether each host is what the inventory takes it for. */
 
@@ -18,9 +21,12 @@ export function guardIdentity(view: ClusterView, { operation, commands }: Reques
     facts?.data.ca ? `\n  ${name}: ${describeIdentity(facts.data)}` : [],
   );
   const discard = commands.shipped('replace', namesOf(rivals), { k3s_confirm: 'destroy' });
+  // A cluster is not discarded on the word of a minority of its servers, so the others must be known.
+  const unlisted = strangersIn(view).map(nodeNameOf).join(', ');
+  const instead = `To keep that one instead, ${unlisted && `add ${unlisted} to the inventory and `}name the other cluster's hosts in --limit.`;
   return {
     cause: `The hosts belong to more than one cluster:${identities.join('')}`,
-    remedy: `Check which is yours. To discard the cluster on ${namesOf(rivals).join(', ')} and join the other:\n${discard}`,
+    remedy: `Check which is yours. To discard the cluster on ${namesOf(rivals).join(', ')} and join the other:\n${discard}\n${instead}`,
   };
 }
 
@@ -98,6 +104,20 @@ function guardNamesake(host: HostView): Refusal | undefined {
   };
 }
 
+/** A hostname alone does not show that an empty machine is the server of that name, which may only be stopped. */
+function guardSuccessor(
+  { name, nodeName, state, facts, member, settings }: HostView,
+  { commands }: Request,
+): Refusal | undefined {
+  if (state === 'member' || !facts || !member || settings.dead) return undefined;
+  if (hasAddress(facts, member.address) || name.toLowerCase().split('.')[0] === nodeName.split('.')[0])
+    return undefined;
+  return {
+    cause: `${name} has the name of the server "${nodeName}", which etcd knows at another address, ${member.address}.`,
+    remedy: `Give ${name} another hostname. Only if that server is gone for good, put ${name} in its place:\n${commands.shipped('replace', [name], { k3s_dead: name })}`,
+  };
+}
+
 /** A server that was restarted under another hostname runs its pods on a second Node, which no drain would reach. */
 function guardOneNode({ nodes }: ClusterView, { name, nodeName, address, voting }: HostView): Refusal | undefined {
   const second = nodes.find((node) => node.ready && node.name !== nodeName && node.addresses.includes(address));
@@ -127,10 +147,14 @@ function guardReachable(
   };
 }
 
-function guardRegistration(leaver: HostView, { settings }: Request): Refusal | undefined {
-  if (!isAddressOf(leaver, settings.registrationAddress)) return undefined;
+function guardRegistration(host: HostView, { leaving, joining }: Intent, { settings }: Request): Refusal | undefined {
+  if (!isAddressOf(host, settings.registrationAddress)) return undefined;
+  const afterwards = joining.includes(host) ? asJoined(host) : host;
+  const leaves = leaving.includes(host);
+  // An agent may run a load balancer, but on an etcd server k3s has the port, and serves no API on it.
+  if (!leaves && afterwards.only !== 'etcd' && (hasApi(afterwards) || !hasApi(host))) return undefined;
   return {
-    cause: `k3s_registration_address (${settings.registrationAddress}) is ${leaver.name}'s own, and ${leaver.name} is to leave.`,
+    cause: `k3s_registration_address (${settings.registrationAddress}) is ${host.name}'s own, and ${host.name} is to ${leaves ? 'leave' : 'run no API server'}.`,
     remedy: 'Set it to a load balancer or to a server that stays, or unset it.',
   };
 }
@@ -168,11 +192,11 @@ export function doubtsAbout(view: ClusterView, intent: Intent, request: Request)
     // A restored Node reads as it did when the backup was made.
     ...view.hosts
       .filter((host) => request.operation !== 'restore' && (host.member || departing(intent).includes(host)))
-      .map(guardNamesake),
+      .map((host) => guardNamesake(host) ?? (view.live ? guardSuccessor(host, request) : undefined)),
     ...departing(intent).map((host) => guardOneNode(view, host)),
-    ...intent.leaving.flatMap((host) => [
-      guardReachable(view, host, view.live && staysInPart, request),
-      staysInPart ? guardRegistration(host, request) : undefined,
-    ]),
+    ...intent.leaving.map((host) => guardReachable(view, host, view.live && staysInPart, request)),
+    ...(staysInPart || intent.joining.length > 0
+      ? involved.map((host) => guardRegistration(host, intent, request))
+      : []),
   ];
 }

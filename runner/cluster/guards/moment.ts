@@ -1,11 +1,14 @@
+import { holdsDatastore } from '../identity.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import type { Request } from '../plan/request.ts';
 import { guardPrimary } from '../plan/succession.ts';
 import type { Plan } from '../plan/verdict.ts';
 import { versionOf } from '../release.ts';
-import { belongs, isServer, namesOf } from '../view.ts';
+import { hasDatastore } from '../split-roles.ts';
+import { belongs, isRival, namesOf } from '../view.ts';
 import { guardFounding } from './founding.ts';
 import { guardJoin, guardRemoval } from './quorum.ts';
+import { guardLastApi } from './split-roles.ts';
 import { versionFindings } from './versions.ts';
 
 /* The guards as they run again, on fresh state, in the moment before a step that cannot be undone. */
@@ -45,9 +48,12 @@ export function guardFirstStart(
   }
   const { version } = facts.binary;
   if (among(plan.found, host)) return guardBinary(view, host, version) ?? guardFounding(view, host, commands);
+  if (among(plan.firstApi, host) && !facts.data.wal && !isRival(host)) return guardBinary(view, host, version);
   if (host.state !== 'empty') return stale(`${name} is ${host.state}, so it cannot join yet.`);
   return (
-    guardBinary(view, host, version) ?? notLive(view) ?? (isServer(host) ? guardJoin(view, host, commands) : undefined)
+    guardBinary(view, host, version) ??
+    notLive(view) ??
+    (hasDatastore(host) ? guardJoin(view, host, commands) : undefined)
   );
 }
 
@@ -66,7 +72,13 @@ export function guardLeaving(view: ClusterView, host: HostView, plan: Plan, requ
   if (host.state === 'rival' && planned.state !== 'rival')
     return stale(`${host.name} has started a cluster of its own.`);
   if (!host.facts && !host.settings.dead) return stale(`${host.name} could not be read: ${host.problem?.message}`);
-  return notLive(view) ?? guardPrimary(view, host, request) ?? guardRemoval(view, host, request.commands);
+  const others = view.hosts.filter((other) => other.healthy && other !== host);
+  return (
+    notLive(view) ??
+    guardPrimary(view, host, request) ??
+    guardRemoval(view, host, request.commands) ??
+    guardLastApi(host, others, request.commands)
+  );
 }
 
 export function guardWipe(view: ClusterView, host: HostView, plan: Plan, request: Request): Refusal | undefined {
@@ -84,6 +96,8 @@ export function guardWipe(view: ClusterView, host: HostView, plan: Plan, request
   return guardLeaving(view, host, plan, request) ?? still;
 }
 
+const dataOn = ({ facts }: HostView) => facts && [holdsDatastore(facts.data), facts.data.ca].join();
+
 /** Resetting a cluster that has its quorum back would split it. */
 export function guardReset(view: ClusterView, host: HostView, plan: Plan): Refusal | undefined {
   if (!among([...plan.setAside, ...plan.reset, ...plan.restore], host))
@@ -93,6 +107,8 @@ export function guardReset(view: ClusterView, host: HostView, plan: Plan): Refus
   const survivor = [...plan.reset, ...plan.restore].map((planned) => among(view.hosts, planned))[0];
   if (restores ? !survivor?.facts : survivor?.state !== 'member')
     return stale('The server that was to survive can no longer be read, or has no data.');
+  if (survivor && plan.restore.some((planned) => dataOn(planned) !== dataOn(survivor)))
+    return stale(`${survivor.name} has got other data since the plan was made.`);
   const holders = view.hosts.filter((other) => other !== host && other.facts?.data.wal);
   if (host !== survivor || holders.length === 0) return undefined;
   return stale(`${namesOf(holders).join(', ')} still has etcd data, and could form a second quorum.`);

@@ -13,6 +13,7 @@ import {
   guardPaths,
   guardTools,
 } from './fitness.ts';
+import { guardSplitConfig } from './split-roles.ts';
 import { serversVersionAfter, targetVersion, versionFindings } from './versions.ts';
 
 type Findings = (Refusal | undefined)[];
@@ -35,6 +36,7 @@ export function preflight(view: ClusterView, intent: Intent, request: Request, s
     ...joining.flatMap((host) => fitnessOf(view, host, [...staying, ...joining], servers[0], request)),
     ...guardPaths(request.survey.blocked),
     ...configured.flatMap((host) => guardKeys(view, host, request)),
+    ...configured.filter(isToBeServer).map((host) => guardSplitConfig(host, configAtStart(host, true))),
     ...(disagreements.length > 0 ? disagreements : agreementAtJoin(servers, joining, request)),
     ...starting.map((host) => guardSameNode(host, configAtStart(host, rewritten.includes(host)), request)),
     ...converged.map((host) => guardFixedSettings(host, request)),

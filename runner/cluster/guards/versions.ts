@@ -1,6 +1,7 @@
 import { coerce, compareBuild, lt, valid } from 'semver';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import { isPinned, versionOf } from '../release.ts';
+import { hasDatastore } from '../split-roles.ts';
 import { isServer } from '../view.ts';
 
 /* Which version a host may get. k3s itself checks none of this. */
@@ -54,10 +55,13 @@ export function guardEtcdStep(view: ClusterView, host: HostView, version: string
   const oldest = versionOf(view);
   const crosses =
     oldest && minorOf(oldest) < FIRST_MINOR_WITH_ETCD_3_6 && minorOf(version) >= FIRST_MINOR_WITH_ETCD_3_6;
-  if (host.wantedRole !== 'server' || !crosses) return undefined;
-  const behind = view.hosts.flatMap(({ name, health }) => {
+  if (host.wantedRole !== 'server' || !crosses || view.datastore !== 'etcd') return undefined;
+  const behind = view.hosts.filter(hasDatastore).flatMap(({ name, state, health, facts }) => {
     const etcd = coerce(health?.version);
-    return etcd && lt(etcd, ETCD_FIT_FOR_3_6) ? `${name} has ${etcd}` : [];
+    if (etcd) return lt(etcd, ETCD_FIT_FOR_3_6) ? `${name} has ${etcd}` : [];
+    // A member that does not answer is judged by its release.
+    const release = state === 'member' ? facts?.binary.version : undefined;
+    return release && isOlder(release, STEPPING_STONE) ? `${name} has that of ${release}` : [];
   });
   if (behind.length === 0) return undefined;
   return {
@@ -71,7 +75,7 @@ export function guardAgentVersion(host: HostView, version: string, servers: stri
   if (host.wantedRole !== 'agent' || !servers || !isOlder(servers, version)) return undefined;
   return {
     cause: `The agent ${host.name} would get ${version}, which is newer than a server's ${servers}.`,
-    remedy: 'Upgrade all servers first, or in the same run.',
+    remedy: 'Upgrade all servers first, or in the same run. A server that is to leave has to be removed first.',
   };
 }
 

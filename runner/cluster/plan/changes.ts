@@ -1,7 +1,10 @@
 import { guardTokenKnown } from '../guards/hosts.ts';
 import { guardJoin, guardRemoval, guardRestart, withoutMemberOf } from '../guards/quorum.ts';
+import { guardLastApi } from '../guards/split-roles.ts';
 import type { ClusterView, HostView } from '../model.ts';
-import { isRival, isServer, namesOf } from '../view.ts';
+import { hasDatastore } from '../split-roles.ts';
+import { asJoined, isRival, isServer, namesOf } from '../view.ts';
+import { withApi } from './first-api.ts';
 import { pointersOf } from './pointers.ts';
 import { type Intent, intentOf, type Request } from './request.ts';
 import { planRest, restingFindings } from './rest.ts';
@@ -10,7 +13,7 @@ import { drainsFirst, needsFiles, needsRestart, needsUpgrade, needsUpkeep } from
 import { type Findings, idle, judge, type Plan, type Verdict } from './verdict.ts';
 
 export function planAfterStart(started: ClusterView, start: HostView[], request: Request): Verdict {
-  const verdict = planChanges(started, intentOf(request.operation, started), request);
+  const verdict = withApi(started, request, (view) => planChanges(view, intentOf(request.operation, view), request));
   if ('refusals' in verdict) return verdict;
   // A server writes its token when it starts.
   const needsToken = start.length === 0 && Object.values(verdict.plan.pointers).some(({ size }) => size > 0);
@@ -35,13 +38,22 @@ export function planChanges(view: ClusterView, intent: Intent, request: Request)
   const findings: Findings = [];
   // Each step is judged on the members that the steps before it leave.
   let cluster = view;
+  let serving = view.hosts.filter(({ healthy }) => healthy);
   const remove = (host: HostView) => {
-    findings.push(guardRemoval(cluster, host, commands));
+    serving = serving.filter((other) => other !== host);
+    findings.push(guardRemoval(cluster, host, commands) ?? guardLastApi(host, serving, commands));
     cluster = withoutMemberOf(cluster, host);
   };
   evict.forEach(remove);
-  findings.push(...joinServers.slice(0, 1).map((host) => guardJoin(cluster, host, commands)));
+  const joined = joinServers.map(asJoined);
+  findings.push(
+    ...joined
+      .filter(hasDatastore)
+      .slice(0, 1)
+      .map((host) => guardJoin(cluster, host, commands)),
+  );
   findings.push(...restart.map((host) => guardRestart(cluster, host, commands)));
+  serving.push(...joined, ...update);
   leave.forEach(remove);
 
   findings.push(...restingFindings(cluster, intent, request));

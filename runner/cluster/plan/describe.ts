@@ -1,22 +1,30 @@
 import { quorumOf, strangersIn } from '../guards/quorum.ts';
 import type { LocalVolume } from '../machine.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
-import { belongs, isRival, isServer, namesOf, nodeNameOf } from '../view.ts';
+import { hasApi, hasDatastore } from '../split-roles.ts';
+import { asJoined, belongs, isRival, isServer, namesOf, nodeNameOf } from '../view.ts';
 import type { Plan } from './verdict.ts';
+import { isForecast } from './verdict.ts';
 
 const DATASTORES = { etcd: 'embedded etcd', sqlite: 'SQLite', external: 'external datastore' };
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
-function size(hosts: readonly HostView[], roleOf: (host: HostView) => string): string {
-  const servers = hosts.filter((host) => roleOf(host) === 'server').length;
+function size(hosts: readonly HostView[]): string {
+  const servers = hosts.filter(isServer).length;
   return hosts.length === 0 ? 'no cluster' : `${count(servers, 'server')}, ${count(hosts.length - servers, 'agent')}`;
 }
 
 function remaining(plan: Plan): HostView[] {
   const gone = new Set(namesOf([...plan.wipe, ...plan.evict, ...plan.leave]));
   const members = plan.view.hosts.filter((host) => belongs(host) && !gone.has(host.name));
-  return plan.ends ? [] : [...members, ...plan.joinServers, ...plan.joinAgents];
+  return plan.ends ? [] : [...members, ...[...plan.joinServers, ...plan.joinAgents].map(asJoined)];
+}
+
+/** How many of the servers that have this part can be down while the cluster works. */
+function spares(hosts: readonly HostView[], has: typeof hasApi, { datastore }: ClusterView): number {
+  const servers = hosts.filter(has).length;
+  return servers - (has === hasDatastore && datastore === 'etcd' ? quorumOf(servers) : 1);
 }
 
 function actions(plan: Plan): [string, string[]][] {
@@ -24,9 +32,9 @@ function actions(plan: Plan): [string, string[]][] {
   const repointed = view.hosts.filter(({ name }) => pointers.first.has(name) || pointers.last.has(name));
   const withState = ({ name, state, healthy, settings }: HostView) =>
     healthy ? name : `${name} (${settings.dead ? 'dead' : state === 'member' ? 'not healthy' : state})`;
-  const pauses =
-    view.hosts.filter((host) => isServer(host) && belongs(host)).length < (view.datastore === 'etcd' ? 3 : 2);
-  const restarted = (host: HostView) => (pauses && isServer(host) ? `${host.name} (the API will pause)` : host.name);
+  const pauses = (host: HostView) =>
+    [hasDatastore, hasApi].some((has) => has(host) && spares(view.hosts.filter(belongs), has, view) < 1);
+  const restarted = (host: HostView) => (pauses(host) ? `${host.name} (the API will pause)` : host.name);
   const updated = [...plan.updateServers, ...plan.updateAgents];
   return [
     ['set aside', namesOf(plan.setAside)],
@@ -36,6 +44,7 @@ function actions(plan: Plan): [string, string[]][] {
     ['start', namesOf(plan.start)],
     [plan.ends || plan.wipe.some(isRival) ? 'destroy' : 'clean', namesOf(plan.wipe)],
     ['found on', plan.found.map(({ name }) => `${name} (${DATASTORES[view.datastore ?? 'etcd']})`)],
+    ['API on', namesOf(plan.firstApi)],
     ['hand off', formerPrimary ? [`${formerPrimary.name} -> ${primary?.name}`] : []],
     ['repoint', repointed.map(({ name, settings }) => (settings.inLimit ? name : `${name} (outside the limit)`))],
     ['take out', plan.evict.map(withState)],
@@ -63,23 +72,17 @@ export function describePlan(before: ClusterView, plan: Plan, volumes: readonly 
   const listed = [...actions(plan), volumesLeft(plan, volumes)].filter(([, hosts]) => hosts.length > 0);
   const primary = plan.found.length === 0 && (plan.formerPrimary ?? plan.primary);
   const unseen = !before.live && before.hosts.some(({ facts }) => !facts) ? ' on the hosts that answer' : '';
-  const now = `Now: ${size(before.hosts.filter(belongs), ({ role }) => role)}${unseen}${primary ? `; primary ${primary.name}` : ''}`;
+  const now = `Now: ${size(before.hosts.filter(belongs))}${unseen}${primary ? `; primary ${primary.name}` : ''}`;
   if (listed.length === 0) return `${now}\nNothing to change.`;
 
   const after = remaining(plan);
-  const roleAfter = (host: HostView) => (plan.evict.includes(host) ? host.wantedRole : host.role);
-  const servers = after.filter((host) => roleAfter(host) === 'server').length;
-  const margin =
-    after.length > 0
-      ? `; primary ${plan.primary?.name}; can lose ${count(servers - (plan.view.datastore === 'external' ? 1 : quorumOf(servers)), 'server')}`
-      : '';
+  const spare = Math.min(spares(after, hasDatastore, plan.view), spares(after, hasApi, plan.view));
+  const margin = after.length > 0 ? `; primary ${plan.primary?.name}; can lose ${count(spare, 'server')}` : '';
   return [
     now,
     ...listed.map(([verb, hosts]) => `  ${verb.padEnd(11)}${hosts.join(', ')}`),
-    `After: ${size(after, roleAfter)}${margin}`,
-    ...(plan.start.length > 0
-      ? ['What follows the start is a forecast: the plan is made again once the servers run.']
-      : []),
+    `After: ${size(after)}${margin}`,
+    ...(isForecast(plan) ? ['What follows the start is a forecast: the plan is made again once the servers run.'] : []),
   ].join('\n');
 }
 

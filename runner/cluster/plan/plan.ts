@@ -62,7 +62,7 @@ function planOperation(view: ClusterView, intent: Intent, request: Request): Ver
   if (recovery) return planRecovery(view, recovery, request);
   const unstartable = lost ?? guardStartLimit(view, start, request);
   if (unstartable) return { refusals: [unstartable] };
-  return planAfterStart(start.length > 0 ? forecastStarted(view, start) : view, start, request);
+  return planAfterStart(start.length > 0 || !view.live ? forecastStarted(view, start) : view, start, request);
 }
 
 export function guardReadable(view: ClusterView, { operation, commands }: Request): Refusal | undefined {

@@ -1,4 +1,5 @@
 import type { ClusterView, HostView, Refusal } from '../model.ts';
+import { hasDatastore } from '../split-roles.ts';
 import { isRunning, isServer, namesOf } from '../view.ts';
 import type { Request } from './request.ts';
 import { forecastStarted } from './startup.ts';
@@ -27,7 +28,7 @@ function chooseSurvivor(servers: readonly HostView[], named: string | undefined)
 export function recoveryOf(view: ClusterView, { settings }: Request): Recovery | undefined {
   const servers = view.hosts.filter((host) => isServer(host) && host.facts);
   const survivor = chooseSurvivor(
-    servers.filter(({ state }) => state === 'member'),
+    servers.filter((host) => hasDatastore(host) && host.state === 'member'),
     settings.handoff,
   );
   // One that is still trying to join would get in between, so it is stopped too.
@@ -71,7 +72,7 @@ export function forecastRecovered(view: ClusterView, { survivor, setAside }: Rec
     const stopped = namesOf(setAside).includes(host.name);
     const service = { state: 'inactive', enabled: false, outdated: false };
     const facts = stopped && host.facts ? { ...host.facts, service } : host.facts;
-    const state = host.state === 'member' ? 'reimaged' : host.state;
+    const state = host.state === 'member' && hasDatastore(host) ? 'reimaged' : host.state;
     return { ...host, facts, state, member: undefined, voting: false, healthy: false };
   });
   return { ...started, hosts, members: hosts.flatMap(({ member }) => member ?? []) };

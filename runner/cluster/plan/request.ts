@@ -111,5 +111,6 @@ export const departing = ({ leaving, renewing }: Intent) => [...leaving, ...rene
 export function usesEtcd(view: ClusterView, { wantsEtcd }: ClusterSettings): boolean {
   if (view.datastore) return view.datastore === 'etcd';
   if (view.hosts.some((host) => isServer(host) && hasExternalDatastore(host))) return false;
-  return wantsEtcd || view.hosts.filter((host) => isServer(host) && host.settings.wanted).length > 1;
+  const servers = view.hosts.filter((host) => isServer(host) && host.settings.wanted);
+  return wantsEtcd || servers.length > 1 || servers.some(({ only }) => only);
 }

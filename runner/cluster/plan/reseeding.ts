@@ -8,6 +8,7 @@ import { pinFor, takesAgentToken } from './pointers.ts';
 import { forecastRecovered, guardRecovery, type Recovery } from './recovery.ts';
 import { intentOf, type Request } from './request.ts';
 import { forecastRestored, guardBackup, guardBackupVersion, restorationOf } from './restore.ts';
+import { guardListed } from './startup.ts';
 import { idle, judge, type Verdict } from './verdict.ts';
 
 /* Operations that give one server other data. It is then started, and the plan is made again. */
@@ -25,7 +26,7 @@ export function planRestore(view: ClusterView, backup: Backup, request: Request)
   if (!restoration) return { refusals: [{ cause: 'No server answers to restore on.', remedy: 'Make one reachable.' }] };
   const { survivor, setAside } = restoration;
   const unsafe = [
-    guardRecovery(view, restoration, request),
+    guardListed(view) ?? guardRecovery(view, restoration, request),
     guardBackup(view, backup, request),
     guardBackupVersion(survivor, backup, survivor.state === 'member'),
   ];

@@ -6,7 +6,8 @@ import { describeIdentity } from '../identity.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import { primaryOf } from '../primary.ts';
 import { isPinned } from '../release.ts';
-import { isRunning, isServer, namesOf } from '../view.ts';
+import { hasDatastore } from '../split-roles.ts';
+import { asJoined, isRunning, isServer, namesOf } from '../view.ts';
 import type { Recovery } from './recovery.ts';
 import type { Request } from './request.ts';
 import { presumedNode } from './startup.ts';
@@ -16,7 +17,7 @@ import { presumedNode } from './startup.ts';
 export function restorationOf(view: ClusterView, { settings }: Request): Recovery | undefined {
   const servers = view.hosts.filter((host) => host.facts && (isServer(host) || host.wantedRole === 'server'));
   const fit = servers.filter(
-    ({ settings, wantedRole }) => settings.wanted && !settings.dead && wantedRole === 'server',
+    (host) => host.settings.wanted && !host.settings.dead && hasDatastore(host) && hasDatastore(asJoined(host)),
   );
   const survivor =
     fit.find(({ name }) => name === settings.handoff) ?? fit.find((host) => host === primaryOf(view)) ?? fit[0];
@@ -38,6 +39,16 @@ export function guardBackup(
   }
   if (settings.token && passwordOf(settings.token) !== passwordOf(backup.token)) {
     return { cause: "k3s_control_token is not the backup's token.", remedy: 'Unset it: the backup holds its own.' };
+  }
+  const servers = view.hosts.filter(
+    ({ wantedRole, settings }) => wantedRole === 'server' && settings.wanted && !settings.dead,
+  );
+  if (backup.datastore === 'sqlite' && servers.length > 1) {
+    return {
+      cause: `The backup is of SQLite, which serves one server, and the inventory has these: ${namesOf(servers).join(', ')}.`,
+      remedy:
+        'Give all but one k3s_state: uninstalled. After the restore, take that out and run site.yml, which moves the data to etcd.',
+    };
   }
   const isOther = ({ facts }: HostView) =>
     (facts?.data.ca && facts.data.ca !== backup.ca) ||
@@ -78,7 +89,8 @@ export function forecastRestored(
     const service = namesOf(setAside).includes(host.name)
       ? { state: 'inactive', enabled: false, outdated: false }
       : host.facts.service;
-    const state = node ? 'reimaged' : host.facts.data.ca ? 'half-joined' : 'empty';
+    const emptied = node ? 'reimaged' : host.facts.data.ca ? 'half-joined' : 'empty';
+    const state = host.state === 'member' && !hasDatastore(host) ? 'member' : emptied;
     return { ...apart, state, facts: { ...host.facts, service }, voting: false, healthy: false };
   });
   return {

@@ -2,6 +2,7 @@ import { addressIn } from '../address.ts';
 import { problemsOf } from '../guards/founding.ts';
 import { endCommand, quorumOf, remedyForStrangers, strangersIn, votersOf } from '../guards/quorum.ts';
 import type { ClusterView, HostView, KubeNode, Member, Refusal } from '../model.ts';
+import { hasDatastore } from '../split-roles.ts';
 import { isAddressOf, isRival, isRunning, isServer, namesOf, nodeNameOf } from '../view.ts';
 import type { Intent, Request } from './request.ts';
 
@@ -12,7 +13,7 @@ const isUp = ({ facts }: HostView) => isRunning(facts?.service);
 export function serversToStart(view: ClusterView, intent: Intent): HostView[] {
   // Without a quorum every copy of the data is needed, even that of a server about to leave.
   const candidates = view.live ? intent.keeping : view.hosts;
-  return candidates.filter((host) => isServer(host) && host.state === 'member' && !host.healthy);
+  return candidates.filter((host) => hasDatastore(host) && host.state === 'member' && !host.healthy);
 }
 
 /**
@@ -20,7 +21,7 @@ export function serversToStart(view: ClusterView, intent: Intent): HostView[] {
  * looks like a new one, so with `anyServer` those count too.
  */
 function presumedMember(view: ClusterView, host: HostView, anyServer: boolean): Member | undefined {
-  if (view.members.length > 0 || view.datastore !== 'etcd' || !isServer(host)) return host.member;
+  if (view.members.length > 0 || view.datastore !== 'etcd' || !hasDatastore(host)) return host.member;
   const named = view.hosts.some(({ facts, state }) => state === 'member' && isAddressOf(host, facts?.pointer.server));
   const listed = host.state === 'member' || host.state === 'unknown' || named || host.facts?.role === 'server';
   if (!(listed || anyServer) || host.state === 'removed') return undefined;
@@ -55,7 +56,7 @@ export function forecastStarted(view: ClusterView, starting: readonly HostView[]
       node,
       state: member && (host.state === 'empty' || host.state === 'half-joined') ? 'reimaged' : host.state,
       voting: host.voting || (started && view.datastore === 'etcd'),
-      healthy: host.healthy || started || agentRuns,
+      healthy: (host.healthy && (view.live || host.only !== 'control-plane')) || started || agentRuns,
     };
   });
   const members = view.members.length > 0 ? view.members : hosts.flatMap(({ member }) => member ?? []);
@@ -66,16 +67,27 @@ export function forecastStarted(view: ClusterView, starting: readonly HostView[]
 export function unlistedPeers(view: ClusterView): string[] {
   if (view.members.length > 0) return strangersIn(view).map((member) => nodeNameOf(member) || member.address);
   // Any of these may have had the address once.
-  if (view.hosts.some((host) => isServer(host) && host.state !== 'member')) return [];
+  if (view.hosts.some((host) => hasDatastore(host) && host.state !== 'member')) return [];
   const named = view.hosts.flatMap(
     ({ state, facts }) => (state === 'member' && facts?.data.wal && facts.pointer.server) || [],
   );
   return [...new Set(named.filter((url) => !view.hosts.some((host) => isAddressOf(host, url))).map(addressIn))];
 }
 
+/** A server that Baton does not know of is not stopped, and could go on with the data that is being replaced. */
+export function guardListed(view: ClusterView): Refusal | undefined {
+  const unlisted = unlistedPeers(view);
+  if (unlisted.length === 0) return undefined;
+  return {
+    cause: `The cluster ${view.live ? '' : 'does not answer, and '}has servers that are not in the inventory: ${unlisted.join(', ')}.`,
+    remedy: remedyForStrangers(view, strangersIn(view)),
+  };
+}
+
 /** Starting the servers that are left would not bring the cluster back. */
 export function guardQuorum(view: ClusterView, starting: readonly HostView[], request: Request): Refusal | undefined {
-  if (view.live) return undefined;
+  // With split roles, etcd can have its quorum while no API server runs.
+  if (view.live || view.hosts.some(({ voting, only }) => voting && only === 'etcd')) return undefined;
   // If all that have data run and still find no quorum, it is the empty ones that they miss.
   const exhausted = starting.every(isUp) || request.operation === 'recover';
   const forecast = forecastStarted(view, starting, exhausted);
@@ -89,13 +101,8 @@ export function guardQuorum(view: ClusterView, starting: readonly HostView[], re
   const needsWayOut = request.operation === 'recover' || view.hosts.some(isRival);
   const givenUp = needsWayOut && starting.every(isUp) && !view.hosts.some(({ voting }) => voting);
   const lost = view.datastore === 'etcd' && ((certain && able < quorumOf(voters)) || givenUp) && !wasReset;
-  const unlisted = exhausted && starting.length > 0 && !wasReset ? unlistedPeers(view) : [];
-  if (unlisted.length > 0) {
-    return {
-      cause: `The cluster does not answer, and has servers that are not in the inventory: ${unlisted.join(', ')}.`,
-      remedy: remedyForStrangers(view, strangersIn(view)),
-    };
-  }
+  const unlisted = exhausted && starting.length > 0 && !wasReset ? guardListed(view) : undefined;
+  if (unlisted) return unlisted;
   if (starting.length > 0 && !lost) return undefined;
 
   const dead = unknown.length > 0 && { k3s_dead: namesOf(unknown).join(',') };
@@ -117,8 +124,11 @@ export function guardStartLimit(
 ): Refusal | undefined {
   const outside = starting.filter((host) => !host.settings.inLimit && !isUp(host));
   if (view.live || outside.length === 0) return undefined;
+  const needed = view.hosts.filter(
+    (host) => starting.includes(host) || (host.state === 'member' && host.only === 'control-plane'),
+  );
   return {
     cause: `The cluster is not running, and its stopped servers are outside --limit: ${namesOf(outside).join(', ')}.`,
-    remedy: `Start them, then run this again:\n${request.commands.shipped('extend', namesOf(starting))}`,
+    remedy: `Start them, then run this again:\n${request.commands.shipped('extend', namesOf(needed))}`,
   };
 }

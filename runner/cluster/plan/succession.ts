@@ -1,7 +1,8 @@
 import { endCommand, strangersIn } from '../guards/quorum.ts';
 import type { Claim, ClusterView, HostView, Refusal } from '../model.ts';
 import { primaryOf } from '../primary.ts';
-import { belongs, isServer, namesOf } from '../view.ts';
+import { hasDatastore } from '../split-roles.ts';
+import { asJoined, belongs, isServer, namesOf } from '../view.ts';
 import { departing, type Intent, type Request } from './request.ts';
 
 export interface Succession {
@@ -13,8 +14,14 @@ export interface Succession {
   claim: Claim | undefined;
 }
 
-export const stayingServers = (view: ClusterView, intent: Intent) =>
-  view.hosts.filter((host) => isServer(host) && belongs(host) && !departing(intent).includes(host));
+export function stayingServers(view: ClusterView, intent: Intent): HostView[] {
+  // A silent host that has only a Node may be an agent, whatever the inventory says, unless servers need no member.
+  const isProved = ({ facts, member, only }: HostView) =>
+    facts || member || only === 'control-plane' || view.datastore === 'external';
+  return view.hosts.filter(
+    (host) => isServer(host) && belongs(host) && isProved(host) && !departing(intent).includes(host),
+  );
+}
 
 /** Who is to be the primary. It is never removed without a hand-off that the user asked for. */
 export function successionOf(view: ClusterView, intent: Intent, request: Request): Succession | Refusal {
@@ -22,7 +29,7 @@ export function successionOf(view: ClusterView, intent: Intent, request: Request
   const current = primaryOf(view);
   if (!current) return { primary: undefined, claim: undefined };
   const heirs = stayingServers(view, intent)
-    .filter((host) => host.healthy && host !== current)
+    .filter((host) => hasDatastore(host) && host.healthy && host !== current)
     .sort((a, b) => Number(b.settings.wanted) - Number(a.settings.wanted));
   const leaves = belongs(current) && departing(intent).includes(current);
   const onlyAdds = operation === 'install' || operation === 'extend';
@@ -51,13 +58,20 @@ export function successionOf(view: ClusterView, intent: Intent, request: Request
   if (!heir) return unfitHeir(named, heirs, request);
   if (!mayClaim) return { primary: heir, claim: undefined };
   const since = Math.max(request.now, (current.facts?.pointer.primary?.since ?? 0) + 1);
-  return { primary: heir, former: current, claim: { since, from: current.member?.id } };
+  return { primary: heir, former: current, claim: { since, from: idOf(current) } };
 }
+
+/** With an external datastore there are no members. */
+const idOf = ({ member, nodeName }: HostView) => member?.id ?? nodeName;
 
 /** Makes a second `handoff.yml` change nothing: the server that handed off has yet to be removed. */
 function hasJustTakenOver(view: ClusterView, primary: HostView): boolean {
   const from = primary.facts?.pointer.primary?.from;
-  return primary.healthy && primary.settings.wanted && view.members.some(({ id }) => id === from);
+  const ids = [
+    ...view.members.map(({ id }) => id),
+    ...view.hosts.filter((host) => isServer(host) && belongs(host)).map(idOf),
+  ];
+  return primary.healthy && primary.settings.wanted && from !== undefined && ids.includes(from);
 }
 
 export function guardPrimary(
@@ -77,7 +91,7 @@ export function guardPrimary(
 function noHeir(primary: HostView, intent: Intent, { commands }: Request): Refusal {
   const cause = `${primary.name} is the primary, and no other healthy server stays to take over.`;
   const newcomers = namesOf(
-    intent.joining.filter((host) => host.wantedRole === 'server' && host !== primary && !belongs(host)),
+    intent.joining.filter((host) => hasDatastore(asJoined(host)) && host !== primary && !belongs(host)),
   );
   return newcomers.length > 0
     ? { cause, remedy: `Add the new server first, then run this again:\n${commands.mend(newcomers)}` }
@@ -86,7 +100,7 @@ function noHeir(primary: HostView, intent: Intent, { commands }: Request): Refus
 
 function unfitHeir(named: string | undefined, heirs: readonly HostView[], { settings }: Request): Refusal {
   return {
-    cause: `${named} cannot become the primary: it is not a healthy server that stays in ${settings.name}.`,
+    cause: `${named} cannot become the primary: it is not a healthy server that holds the data and stays in ${settings.name}.`,
     remedy: `Set k3s_handoff to one of: ${namesOf(heirs).join(', ')}, auto.`,
   };
 }

@@ -3,7 +3,7 @@ import { changesTo } from '../files/extras.ts';
 import { wantsOtherBinary } from '../guards/versions.ts';
 import { relabellingOf } from '../labels.ts';
 import type { HostView } from '../model.ts';
-import { isAdrift, isServer } from '../view.ts';
+import { isServer, isSilent } from '../view.ts';
 import type { Request } from './request.ts';
 
 /* What a member that stays is due for. Only `converge` reconfigures: the other playbooks may lack the user's variables. */
@@ -55,7 +55,7 @@ export const drainsFirst = (host: HostView, request: Request) =>
 export function needsUpkeep(host: HostView, request: Request): boolean {
   const { healthy, facts, node, settings } = host;
   const leftHalfWay =
-    !healthy || isAdrift(host) || facts?.service.enabled !== settings.startOnBoot || node?.cordonedByBaton === true;
+    !healthy || isSilent(host) || facts?.service.enabled !== settings.startOnBoot || node?.cordonedByBaton === true;
   return (
     leftHalfWay ||
     needsRestart(host, request) ||

@@ -11,6 +11,8 @@ export interface Phases {
   restore: HostView[];
   migrate: HostView[];
   start: HostView[];
+  /** The control plane that has to run before the rest, where no server with etcd has one. */
+  firstApi: HostView[];
   /** Needs no cluster: leftovers on a host that is in none, or every host when the cluster ends. */
   wipe: HostView[];
   found: HostView[];
@@ -54,6 +56,7 @@ export function idle(view: ClusterView, { unreachable, leaving }: Intent): Plan 
   const pointers = { joining: new Map(), first: new Map(), last: new Map() };
   const none = {
     start: [],
+    firstApi: [],
     found: [],
     evict: [],
     joinServers: [],
@@ -81,6 +84,11 @@ export function idle(view: ClusterView, { unreachable, leaving }: Intent): Plan 
     ends: false,
   };
 }
+
+/** Until these servers run, the rest of the plan is a forecast. A real run plans again then. */
+export const isForecast = ({ start, firstApi, found, view }: Plan) =>
+  // An external datastore may hold a cluster already.
+  start.length + firstApi.length > 0 || (found.length > 0 && view.datastore === 'external');
 
 /** Whether a real run would write anything on a host. */
 export function hasWork({ pointers, unreachable: _, view: __, ...rest }: Plan): boolean {

@@ -1,6 +1,7 @@
 import { quorumOf, votersOf } from '../guards/quorum.ts';
 import type { HostView } from '../model.ts';
 import { forecastStarted } from '../plan/startup.ts';
+import { hasApi, hasDatastore } from '../split-roles.ts';
 import { isRunning, isServer, namesOf } from '../view.ts';
 import type { Evidence, Finding, Remedy } from './model.ts';
 import { listed, problem, replace, restart } from './remedies.ts';
@@ -28,7 +29,7 @@ function noCluster({ view, settings, commands }: Evidence): Finding {
 function lostQuorum(evidence: Evidence): Finding | undefined {
   const { view, inspections } = evidence;
   if (view.datastore !== 'etcd' || view.hosts.some(({ voting }) => voting)) return undefined;
-  const holders = view.hosts.filter((host) => isServer(host) && host.state === 'member');
+  const holders = view.hosts.filter((host) => hasDatastore(host) && host.state === 'member');
   const leaderless = holders.filter(({ name }) => inspections.get(name)?.etcd?.hasLeader === false);
   const detail = leaderless.length > 0 ? ` It runs without a leader on ${listed(leaderless)}.` : '';
   const cause = `etcd has no quorum, so the cluster takes no writes.${detail}`;
@@ -46,7 +47,7 @@ function wayToQuorum(holders: readonly HostView[], { view, commands }: Evidence)
       remedy: 'Enough servers run. Ports 2379 and 2380 must be open between them, and their disks must have room.',
     };
   }
-  const unknown = view.hosts.filter((host) => isServer(host) && host.state === 'unknown');
+  const unknown = view.hosts.filter((host) => hasDatastore(host) && host.state === 'unknown');
   const dead = unknown.length > 0 && { k3s_dead: namesOf(unknown).join(',') };
   return {
     remedy: `It takes ${quorumOf(voters)} of ${voters} servers, and ${able} can vote. Bring the others back. Only if their data is gone for good, go on from what is left:`,
@@ -55,12 +56,23 @@ function wayToQuorum(holders: readonly HostView[], { view, commands }: Evidence)
 }
 
 /** A server that is stopped, or whose API is not ready, has a finding of its own. */
-function silentApi({ view }: Evidence): Finding | undefined {
+function silentApi({ view, commands }: Evidence): Finding | undefined {
   const servers = view.hosts.filter((host) => isServer(host) && host.healthy);
   if (view.live || servers.length === 0) return undefined;
-  return problem('api-down', servers, 'The API server says that it is ready, but did not list the Nodes.', {
-    remedy: 'Look again in a moment.',
-  });
+  if (!servers.some(hasApi)) {
+    return problem('api-down', [], 'etcd has its quorum, but no server with the control plane runs.', {
+      remedy: 'To start one, or to join one that has disable-etcd:',
+      command: commands.shipped('extend'),
+    });
+  }
+  return problem(
+    'api-down',
+    servers.filter(hasApi),
+    'The API server says that it is ready, but did not list the Nodes.',
+    {
+      remedy: 'Look again in a moment.',
+    },
+  );
 }
 
 function alarms(evidence: Evidence): Finding[] {

@@ -1,7 +1,7 @@
 import { quorumOf, votersOf } from '../guards/quorum.ts';
 import type { HostView, KubeNode, Member } from '../model.ts';
 import { primaryOf } from '../primary.ts';
-import { isServer } from '../view.ts';
+import { hasDatastore } from '../split-roles.ts';
 import { membershipFindings } from './membership.ts';
 import { type ClusterStatus, type Evidence, KINDS, type Row } from './model.ts';
 import { pointerFindings } from './pointers.ts';
@@ -28,7 +28,7 @@ export function statusOf(evidence: Evidence): ClusterStatus {
   const findings = FINDERS.flatMap((find) => find(evidence))
     .filter((finding) => finding !== undefined)
     .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
-  const data = view.hosts.find((host) => isServer(host) && host.state === 'member')?.facts?.data;
+  const data = view.hosts.find((host) => hasDatastore(host) && host.state === 'member')?.facts?.data;
   const primary = primaryOf(view);
   return {
     cluster: settings.name,

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { partsIn, writeArchive } from '../../cluster/backup/archive.ts';
 import type { HostView } from '../../cluster/model.ts';
-import { isServer } from '../../cluster/view.ts';
+import { hasDatastore } from '../../cluster/split-roles.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step } from '../module.ts';
 import { factsOf, runOf } from './context/run.ts';
@@ -17,7 +17,7 @@ export const k3sBackup: ActingModule<object, Source, Step & Source> = {
   once: true,
   async probe(_, task) {
     const { plan, settings } = runOf(task);
-    const server = plan.migrate[0] ?? plan.view.hosts.find((host) => isServer(host) && host.healthy);
+    const server = plan.migrate[0] ?? plan.view.hosts.find((host) => hasDatastore(host) && host.healthy);
     if (!server) throw new TaskError('No server is healthy enough to be backed up.');
     return { server, path: plan.migrate.length > 0 ? `${settings.backup}.before-etcd` : settings.backup };
   },

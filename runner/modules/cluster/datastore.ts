@@ -6,6 +6,8 @@ import { guardReset } from '../../cluster/guards/moment.ts';
 import type { Machine } from '../../cluster/machine.ts';
 import type { HostFacts, HostView } from '../../cluster/model.ts';
 import { readHealth } from '../../cluster/observe.ts';
+import { hasApi } from '../../cluster/split-roles.ts';
+import { namesOf } from '../../cluster/view.ts';
 import { obstacleTo, waitFor } from '../../cluster/wait.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
@@ -13,29 +15,41 @@ import { factsOf, runOf } from './context/run.ts';
 import { scratchFolder } from './context/workspace.ts';
 
 interface Args {
-  state: 'set_aside' | 'reset' | 'restored' | 'migrated';
+  state: 'set_aside' | 'reset' | 'restored' | 'served' | 'migrated';
+}
+
+interface State {
+  program: string;
+  host: HostView;
+  /** The Nodes whose machines may have been reinstalled since the cluster noted their passwords. */
+  renewed: string[];
 }
 
 interface DatastoreStep extends Step {
   kind: 'stop' | 'move' | 'copy' | 'reset' | 'rebuild' | 'restore' | 'forget' | 'migrate';
-  host: HostView;
+  state: State;
 }
 
 /** Changes which data a server has, or how it keeps it. */
-export const k3sDatastore: ActingModule<Args, { program: string; host: HostView }, DatastoreStep> = {
+export const k3sDatastore: ActingModule<Args, State, DatastoreStep> = {
   async probe({ state }, task) {
     const run = runOf(task);
-    if (state === 'migrated' && !run.isIn('migrate', task.host))
-      throw new TaskError(`The plan does not migrate ${task.host}.`);
-    const { host } = await run.guarded(task, (sight) =>
-      state === 'migrated' ? undefined : guardReset(sight.view, sight.host, run.plan),
-    );
-    return { program: run.settings.distribution.program, host };
+    const { plan } = run;
+    const due = { migrated: plan.migrate, served: [...plan.found, ...plan.firstApi] }[state as string];
+    if (due && !namesOf(due).includes(task.host)) throw new TaskError(`The plan has no such step for ${task.host}.`);
+    const { host } =
+      state === 'served'
+        ? run.planned(task.host)
+        : await run.guarded(task, (sight) => (due ? undefined : guardReset(sight.view, sight.host, plan)));
+    const isEmpty = plan.found.length > 0 && plan.view.datastore !== 'external';
+    const renewed = plan.restore.length > 0 ? plan.view.hosts : isEmpty ? [] : [host];
+    return { program: run.settings.distribution.program, host, renewed: renewed.map(({ nodeName }) => nodeName) };
   },
 
-  decide({ state }, { program, host }) {
+  decide(args, state) {
+    const { program, host, renewed } = state;
     const folder = dataPaths(factsOf(host).dataDir).setAside;
-    const step = (kind: DatastoreStep['kind'], summary: string) => ({ kind, summary, host });
+    const step = (kind: DatastoreStep['kind'], summary: string) => ({ kind, summary, state });
     const stop = step('stop', `disable and stop ${program}`);
     const copy = step('copy', `copy etcd's data, if any, to ${folder}`);
     const steps = {
@@ -43,21 +57,23 @@ export const k3sDatastore: ActingModule<Args, { program: string; host: HostView 
       reset: [
         stop,
         copy,
-        step('reset', 'reset etcd to this one member'),
+        // An interrupted run may have got this far, and k3s refuses to reset twice.
+        ...(factsOf(host).data.reset ? [] : [step('reset', 'reset etcd to this one member')]),
         step('rebuild', 'rebuild it from a snapshot of itself'),
       ],
       restored: [
         stop,
         copy,
         step('restore', 'restore the backup'),
-        step('forget', `start ${program}, and delete the restored node passwords`),
+        ...(hasApi(host) ? [step('forget', `start ${program}, and delete the restored node passwords`)] : []),
       ],
+      served: renewed.length > 0 ? [step('forget', `delete any old node password of ${renewed.join(', ')}`)] : [],
       migrated: [step('migrate', `restart ${program} with cluster-init, which moves its data to etcd`)],
     };
-    return { steps: steps[state] };
+    return { steps: steps[args.state] };
   },
 
-  async apply({ kind, host }, task) {
+  async apply({ kind, state: { host, renewed } }, task) {
     const run = runOf(task);
     const machine = run.reach(task.host);
     const facts = factsOf(host);
@@ -75,7 +91,7 @@ export const k3sDatastore: ActingModule<Args, { program: string; host: HostView 
       case 'restore':
         return run.request.backup && machine.importDatastore(facts, run.request.backup);
       case 'forget':
-        return forgetPasswords(machine, host, task);
+        return forgetPasswords(machine, host, renewed, task);
       case 'migrate':
         return migrate(machine, host, task);
     }
@@ -85,13 +101,18 @@ export const k3sDatastore: ActingModule<Args, { program: string; host: HostView 
 async function awaitApi(machine: Machine, host: HostView, task: TaskContext, etcd = false): Promise<HostFacts> {
   let facts = factsOf(host);
   const ask = async () => {
-    facts = await machine.facts(host.settings, facts);
+    facts = await machine.facts(host.settings, facts.binary.version ? facts : undefined);
     const { apiReady, voting } = await readHealth(machine, facts);
-    if (!apiReady || (etcd && !voting)) throw new TaskError(`the service is ${facts.service.state}`);
+    if ((hasApi(host) && !apiReady) || (etcd && !voting)) throw new TaskError(`the service is ${facts.service.state}`);
   };
   const since = (await machine.service()).now;
   const explain = async () => diagnose(await machine.log(since)).text;
-  await waitFor(`the API on ${host.name}`, runOf(task).patience(task), () => obstacleTo(ask()), explain);
+  await waitFor(
+    `${hasApi(host) ? 'the API' : 'etcd'} on ${host.name}`,
+    runOf(task).patience(task),
+    () => obstacleTo(ask()),
+    explain,
+  );
   return facts;
 }
 
@@ -108,11 +129,16 @@ async function rebuild(machine: Machine, host: HostView, task: TaskContext): Pro
   await machine.importDatastore(facts, { files, zipped, datastore: 'etcd' });
 }
 
-/** A machine may have been reinstalled since the backup. Each registers its password again when it next starts. */
-async function forgetPasswords(machine: Machine, host: HostView, task: TaskContext): Promise<void> {
+/** Each machine registers its password again when it next starts. */
+async function forgetPasswords(
+  machine: Machine,
+  host: HostView,
+  nodes: readonly string[],
+  task: TaskContext,
+): Promise<void> {
   await machine.systemctl('start');
   const kubernetes = machine.kubernetes(await awaitApi(machine, host, task));
-  for (const { nodeName } of runOf(task).plan.view.hosts) await kubernetes.deleteNodePassword(nodeName);
+  for (const node of nodes) await kubernetes.deleteNodePassword(node);
 }
 
 async function migrate(machine: Machine, host: HostView, task: TaskContext): Promise<void> {

@@ -3,6 +3,7 @@ import { EtcdRefusal, orNothing } from '../../cluster/errors.ts';
 import { hostOf, isAbandoned } from '../../cluster/guards/quorum.ts';
 import type { Etcd } from '../../cluster/machine.ts';
 import type { HostView, Member } from '../../cluster/model.ts';
+import { hasDatastore } from '../../cluster/split-roles.ts';
 import { isRunning, isServer } from '../../cluster/view.ts';
 import { obstacleTo, waitFor } from '../../cluster/wait.ts';
 import { TaskError } from '../../source/errors.ts';
@@ -19,6 +20,7 @@ interface State {
   program: string;
   host: HostView;
   survivor: HostView;
+  apiServer: HostView;
   leads: boolean;
   abandoned: Member[];
 }
@@ -60,7 +62,8 @@ export const etcdMember: ActingModule<Args, State, MemberStep> = {
     return {
       program: run.settings.distribution.program,
       host,
-      survivor: run.gateway(sight),
+      survivor: run.gateway(sight, hasDatastore),
+      apiServer: run.gateway(sight),
       leads: view.leaderId !== undefined && view.leaderId === host.member?.id,
       abandoned: view.members.filter((member) => isAbandoned(member) && !dealtWith(member)),
     };
@@ -91,7 +94,7 @@ export const etcdMember: ActingModule<Args, State, MemberStep> = {
 
 function takeStep(step: MemberStep, task: TaskContext): Promise<void> {
   const run = runOf(task);
-  const { host, survivor } = step.state;
+  const { host, survivor, apiServer } = step.state;
   switch (step.kind) {
     case 'stop':
       return run.reach(host.name).systemctl('stop');
@@ -105,7 +108,7 @@ function takeStep(step: MemberStep, task: TaskContext): Promise<void> {
     case 'confirm':
       return confirm(run.etcd(survivor), step.member, task);
     case 'release locks':
-      return run.kubernetes(survivor).releaseLocks([host.nodeName, host.facts?.hostname.toLowerCase() ?? '']);
+      return run.kubernetes(apiServer).releaseLocks([host.nodeName, host.facts?.hostname.toLowerCase() ?? '']);
   }
 }
 

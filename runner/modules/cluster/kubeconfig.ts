@@ -6,7 +6,8 @@ import { addressOfKubeconfig, apiAddress, caOfKubeconfig, renderKubeconfig } fro
 import { mergeKubeconfig, refusalToMerge } from '../../cluster/files/merge-kubeconfig.ts';
 import type { ClusterSettings, Refusal } from '../../cluster/model.ts';
 import type { Plan } from '../../cluster/plan/verdict.ts';
-import { isServer } from '../../cluster/view.ts';
+import { hasApi } from '../../cluster/split-roles.ts';
+import { asJoined } from '../../cluster/view.ts';
 import { quote } from '../../connection/script.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step } from '../module.ts';
@@ -45,21 +46,24 @@ export const k3sKubeconfig: ActingModule<{ renewed: boolean }, State, Step & { p
   once: true,
   async probe(args, task) {
     const run = runOf(task);
-    const { view, primary, ends, found, restore } = run.plan;
+    const { view, primary, ends, found, restore, firstApi, joinServers } = run.plan;
     const { kubeconfig: path, registrationAddress, context, mergeInto } = run.settings;
     const present = await readIfThere(path);
     const ours = present?.startsWith(MANAGED_LINE) ? present : undefined;
-    const server = primary?.healthy
-      ? primary
-      : view.hosts.find((host) => isServer(host) && host.healthy && !run.removes(host.name));
-    if (ends || !server) {
+    const member = [primary ?? [], view.hosts]
+      .flat()
+      .find((host) => hasApi(host) && host.healthy && !run.removes(host.name) && !run.isIn('stop', host.name));
+    // With split roles, a run may replace every API server.
+    const server = member ?? (args.renewed ? joinServers.map(asJoined).find(hasApi) : undefined);
+    if (ends || !primary || !server) {
       const useless = ends && ours && run.plan.wipe.some(({ facts }) => facts?.data.ca === caOfKubeconfig(ours));
       return { path, present: useless ? present : undefined, wanted: undefined };
     }
     const address = apiAddress(view, server, registrationAddress, ours && addressOfKubeconfig(ours));
     const merge =
       mergeInto === undefined ? undefined : { path: mergeInto, present: (await readIfThere(mergeInto)) ?? '' };
-    const unborn = task.check && (found.length > 0 || restore.some(({ state }) => state !== 'member'));
+    const isNew = found.length > 0 || [...restore, ...firstApi].some(({ state }) => state !== 'member');
+    const unborn = task.check && (args.renewed ? !member : isNew);
     if (unborn || (task.check && args.renewed && run.request.operation === 'rotate_certs'))
       return { path, present, merge, wanted: { address, text: '' } };
     // Check mode has listed the first write, which it did not make.

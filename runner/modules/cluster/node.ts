@@ -4,7 +4,8 @@ import type { Kubernetes } from '../../cluster/machine.ts';
 import type { HostView } from '../../cluster/model.ts';
 import { relabellingFor } from '../../cluster/plan/upkeep.ts';
 import { Readiness } from '../../cluster/readiness.ts';
-import { asJoined, isServer } from '../../cluster/view.ts';
+import { hasApi } from '../../cluster/split-roles.ts';
+import { asJoined, isServer, nodesOf } from '../../cluster/view.ts';
 import { obstacleTo, type Patience, waitFor } from '../../cluster/wait.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Outcome, Step, TaskContext } from '../module.ts';
@@ -43,7 +44,7 @@ export const k3sNode: ActingModule<Args, State, NodeStep> = {
     const relabelling = relabels ? relabellingFor(planned.host, run.request) : undefined;
     if (state === 'labelled') return { sight: planned, check, relabelling };
     // A server that is starting is not asked until its service is up.
-    const sight = state === 'ready' && isServer(planned.host) ? planned : await run.look(task);
+    const sight = state === 'ready' && hasApi(planned.host) ? planned : await run.look(task);
     return { sight, check, cordoned: check && maintained && !planned.host.node?.unschedulable };
   },
 
@@ -68,7 +69,9 @@ export const k3sNode: ActingModule<Args, State, NodeStep> = {
         return { steps: [...cordon, ...(node.ready ? [step('drain', `drain ${nodeName}`)] : [])] };
       }
       case 'absent':
-        return { steps: [step('delete', `delete the Node ${nodeName} and its password`)] };
+        return {
+          steps: [step('delete', `delete the Node ${nodesOf(sight.view, sight.host).join(', ')} and its password`)],
+        };
     }
   },
 
@@ -77,11 +80,12 @@ export const k3sNode: ActingModule<Args, State, NodeStep> = {
     const { host } = sight;
     if (kind === 'wait') return waitUntilReady(sight, task);
     const kubernetes = run.kubernetes(
-      isServer(host) && !run.removes(host.name) && (kind === 'uncordon' || host.healthy) ? host : run.gateway(sight),
+      hasApi(host) && !run.removes(host.name) && (kind === 'uncordon' || host.healthy) ? host : run.gateway(sight),
     );
     if (kind === 'drain') await drain(kubernetes, host, run.patience(task));
     else if (relabelling) await kubernetes.relabel(host.nodeName, relabelling);
-    else if (kind === 'delete') await deleteNode(kubernetes, host, run.patience(task));
+    else if (kind === 'delete')
+      for (const node of nodesOf(sight.view, host)) await deleteNode(kubernetes, node, run.patience(task));
     else await kubernetes.setCordon(host.nodeName, kind === 'cordon');
     return {};
   },
@@ -91,7 +95,8 @@ async function waitUntilReady(sight: Sight, task: TaskContext): Promise<Outcome>
   const run = runOf(task);
   const { host } = sight;
   const subject = run.joins(host.name) ? asJoined(host) : host;
-  const gateway = isServer(subject) ? undefined : run.kubernetes(run.gateway(sight));
+  const apiServer = isServer(subject) ? run.findGateway(sight) : run.gateway(sight);
+  const gateway = apiServer && run.kubernetes(apiServer);
   const wait = () =>
     new Readiness(run.reach(host.name), run.settings.distribution, subject, run.formerStarts.get(host.name)).wait(
       run.patience(task),
@@ -119,7 +124,7 @@ function drain(kubernetes: Kubernetes, { nodeName }: HostView, patience: Patienc
 }
 
 /** The password goes first: once the Node is gone, nothing tells a later run that a dead host left one. */
-function deleteNode(kubernetes: Kubernetes, { nodeName }: HostView, patience: Patience): Promise<void> {
+function deleteNode(kubernetes: Kubernetes, nodeName: string, patience: Patience): Promise<void> {
   const attempt = async () => {
     await kubernetes.deleteNodePassword(nodeName);
     await kubernetes.deleteNode(nodeName);

@@ -5,8 +5,9 @@ import { passwordOf } from '../../cluster/files/join.ts';
 import type { LocalVolume, Reach } from '../../cluster/machine.ts';
 import type { ClusterSettings, Refusal } from '../../cluster/model.ts';
 import { describePlan, describeRefusals, warningsFor } from '../../cluster/plan/describe.ts';
+import { settledAs } from '../../cluster/plan/first-api.ts';
 import type { Operation } from '../../cluster/plan/request.ts';
-import { hasWork, type Plan } from '../../cluster/plan/verdict.ts';
+import { hasWork, isForecast, type Plan } from '../../cluster/plan/verdict.ts';
 import { isPinned, versionOf } from '../../cluster/release.ts';
 import { versionInChannel } from '../../cluster/remote/endpoints.ts';
 import { isRival, isServer, namesOf } from '../../cluster/view.ts';
@@ -36,8 +37,7 @@ export const k3sPlan: ShellModule<{ operation?: Operation }, Outcome> = {
     if (operation) return makePlan(await askingFor(operation, task), task, undefined);
     const earlier = plannedRun(task);
     if (!earlier) throw new InputError('k3s_plan needs an operation.', { position: task.position });
-    if (earlier.plan.start.length > 0 && !task.check)
-      return makePlan({ ...earlier.request, reach: earlier.reach, backup: undefined }, task, earlier.plan);
+    if (isForecast(earlier.plan) && !task.check) return makePlan(askingAgain(earlier), task, earlier.plan);
     return { result: outcomes.get(earlier)?.result ?? {}, skip: 'The plan stands.' };
   },
   decide: (_, outcome) => ({ ...outcome, steps: [] }),
@@ -53,6 +53,17 @@ async function askingFor(operation: Operation, task: TaskContext): Promise<Askin
   const settings = await settingsWithFacts(task, group);
   const backup = operation === 'restore' ? await openBackup(settings.backup, task) : undefined;
   return { operation, settings, commands, reach: reachFrom(task, settings), backup };
+}
+
+function askingAgain({
+  request,
+  reach,
+  plan: {
+    firstApi: [server],
+  },
+}: ClusterRun): Asking {
+  const hosts = request.settings.hosts.map((host) => (host.name === server?.name ? settledAs(server) : host));
+  return { ...request, settings: { ...request.settings, hosts }, reach, backup: undefined };
 }
 
 async function openBackup(path: string, task: TaskContext): Promise<Backup> {
@@ -92,7 +103,8 @@ async function makePlan(asking: Asking, task: TaskContext, earlier: Plan | undef
   const show = describePlan(view, plan, await volumesAtStake(plan, reach));
   const obstacle =
     (await guardKubeconfigFile(settings, plan)) ??
-    (await checkRegistration(plan, settings, reach)) ??
+    // A new cluster's agents wait for the address instead.
+    (earlier?.found.length ? undefined : await checkRegistration(plan, settings, reach)) ??
     (earlier?.destroys ? undefined : await guardConfirmed(plan, show, settings, task));
   if (obstacle) throw refuse([obstacle]);
 
@@ -117,7 +129,8 @@ function describeLoss({ ends, wipe, reset, restore, migrate, evict }: Plan): str
     return `This moves the cluster's data on ${namesOf(migrate).join(', ')} from SQLite to etcd, for good.`;
   if (restore.length > 0) return "This replaces the cluster's data with the backup's.";
   if (ends) return `This ends the cluster on ${namesOf(wipe).join(', ')}.`;
-  if (reset.length > 0) return `This resets the cluster to what ${namesOf(reset).join(', ')} holds.`;
+  if (reset.length > 0)
+    return `This resets the cluster to what ${namesOf(reset).join(', ')} holds. -e k3s_handoff=HOST picks another server.`;
   return `This discards the cluster data on ${namesOf([...wipe.filter(isRival), ...evict]).join(', ')}.`;
 }
 

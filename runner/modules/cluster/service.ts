@@ -38,6 +38,8 @@ async function probeStart(task: TaskContext): Promise<State> {
   const { plan, request } = run;
   const restarts = ({ view, host }: Sight) => {
     if (run.isIn('restart', host.name)) return true;
+    // It may be waiting for a peer that is gone, and reads its new join address only when it starts.
+    if (host.only === 'control-plane' && host.state === 'member' && !host.healthy) return true;
     // A kubelet registers only when it starts.
     return !isServer(host) && host.state === 'member' && view.live && (!host.node || isAdrift(host));
   };
@@ -48,7 +50,9 @@ async function probeStart(task: TaskContext): Promise<State> {
   };
   const sight = await run.guarded(task, guard, await run.lookAtFiles(task));
   // In check mode, the earlier step that stops it has not been taken.
-  const evicted = task.check && (['wipe', 'evict', 'reset'] as const).some((phase) => run.isIn(phase, task.host));
+  const evicted =
+    task.check &&
+    (['wipe', 'evict', 'reset', 'restore', 'setAside'] as const).some((phase) => run.isIn(phase, task.host));
   const { view, host } = sight;
   // An agent gets new certificates at every start.
   const asked = run.isIn('restart', host.name) ? RENEWALS[request.operation] : undefined;
@@ -58,10 +62,10 @@ async function probeStart(task: TaskContext): Promise<State> {
       : (asked ?? 'restart')
     : undefined;
   const leads = renewal && host.voting && host.member?.id === view.leaderId;
-  const restored = task.check && run.isIn('restore', host.name);
+  const restored = task.check && run.isIn('restore', host.name) && host.only !== 'etcd';
   return {
     program: run.settings.distribution.program,
-    service: evicted || restored ? { state: restored ? 'active' : 'inactive', enabled: false } : factsOf(host).service,
+    service: evicted ? { state: restored ? 'active' : 'inactive', enabled: false } : factsOf(host).service,
     startOnBoot: host.settings.startOnBoot,
     renewal,
     heir: leads ? view.hosts.find((other) => other !== host && other.voting) : undefined,

@@ -7,8 +7,6 @@ import { guardReadable } from '../../../runner/cluster/plan/plan.ts';
 import { guardValid } from '../../../runner/cluster/plan/rest.ts';
 import { guardBackup, guardBackupVersion } from '../../../runner/cluster/plan/restore.ts';
 
-// The guards for which the simulator has no history.
-
 const server = (name, { etcd = '3.5.16', ca = 'ours', config = {} } = {}) => ({
   name,
   nodeName: name,

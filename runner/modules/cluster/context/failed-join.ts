@@ -1,7 +1,7 @@
 import { isAbandoned } from '../../../cluster/guards/quorum.ts';
 import { holdsDatastore } from '../../../cluster/identity.ts';
 import type { HostView } from '../../../cluster/model.ts';
-import { isServer } from '../../../cluster/view.ts';
+import { hasDatastore } from '../../../cluster/split-roles.ts';
 import type { TaskContext } from '../../module.ts';
 import { factsOf, runOf } from './run.ts';
 
@@ -14,7 +14,7 @@ export async function clearFailedJoin(task: TaskContext): Promise<string | undef
   const before = await run.look(task);
   const { host } = before;
   if (
-    !isServer(host) ||
+    !hasDatastore(host) ||
     run.isIn('found', host.name) ||
     !before.view.live ||
     mayCount(host) ||
@@ -27,7 +27,7 @@ export async function clearFailedJoin(task: TaskContext): Promise<string | undef
   const after = await run.look(task);
   if (mayCount(after.host)) return void (await machine.systemctl('start'));
   const learner = after.host.member;
-  if (learner?.learner) await run.etcd(run.gateway(after)).removeMember(learner.id, false);
+  if (learner?.learner) await run.etcd(run.gateway(after, hasDatastore)).removeMember(learner.id, false);
   await machine.systemctl('disable');
   return `${host.name} has been stopped${learner ? ' and its etcd learner removed' : ''}, so the cluster is as it was.`;
 }

@@ -28,7 +28,7 @@ function hostEntries(plan: Plan, request: Request, version: string | undefined):
   ];
   const entry = (host: HostView): JsonObject => {
     const { name, facts, role, state, problem, settings } = host;
-    const joins = plan.pointers.joining.has(name);
+    const joins = plan.pointers.joining.has(name) && !(state === 'member' && plan.firstApi.includes(host));
     const wanted = joins || rewritten.has(name) ? request.files.get(name) : undefined;
     const missing =
       facts && wanted ? changesTo(facts, wanted, request.settings.distribution, evicted.has(name)).missing : [];
@@ -45,7 +45,9 @@ function hostEntries(plan: Plan, request: Request, version: string | undefined):
     };
   };
   // A survivor is installed as it is now, not as the forecast has it.
-  const hosts = new Map([...plan.view.hosts, ...plan.found, ...plan.restore].map((host) => [host.name, host]));
+  const hosts = new Map(
+    [...plan.view.hosts, ...plan.found, ...plan.restore, ...plan.firstApi].map((host) => [host.name, host]),
+  );
   return Object.fromEntries(Array.from(hosts.values(), (host) => [host.name, entry(host)]));
 }
 
@@ -63,6 +65,8 @@ export function planResult(plan: Plan, request: Request, version: string | undef
     reset: namesOf(plan.reset),
     restore: namesOf(plan.restore),
     start: namesOf(plan.start),
+    first_api: namesOf(plan.firstApi),
+    awaiting_api: namesOf([...plan.found, ...plan.start].filter(({ only }) => only === 'etcd')),
     snapshot: plan.view.datastore === 'etcd' && !isNew && (changesServers || keepsCopy),
     wipe: namesOf(plan.wipe),
     found: namesOf(plan.found),

@@ -4,14 +4,21 @@ import type { Reach } from '../../../cluster/machine.ts';
 import type { ClusterSettings, HostView, Refusal } from '../../../cluster/model.ts';
 import { registrationUrl } from '../../../cluster/plan/pointers.ts';
 import type { Plan } from '../../../cluster/plan/verdict.ts';
+import { isForecast } from '../../../cluster/plan/verdict.ts';
 import { isAddressOf } from '../../../cluster/view.ts';
 
 /** Nothing may answer at the registration address of a new cluster, and only this one at that of a running one. */
 export async function checkRegistration(
-  { found: [founder], start, joinServers, pointers, view }: Plan,
+  plan: Plan,
   settings: ClusterSettings,
   reach: Reach,
 ): Promise<Refusal | undefined> {
+  const {
+    found: [founder],
+    joinServers,
+    pointers,
+    view,
+  } = plan;
   const { registrationAddress } = settings;
   const taken = guardVip(view, settings);
   if (taken) return taken;
@@ -21,7 +28,7 @@ export async function checkRegistration(
     return url ? guardUnclaimed(url, await offered(founder, url), founder) : undefined;
   }
   // The plan is made again once the servers run.
-  if (start.length > 0) return undefined;
+  if (isForecast(plan)) return undefined;
   for (const host of view.hosts) {
     const joining = pointers.joining.get(host.name);
     const { server, fixed } = joining ?? pointers.first.get(host.name) ?? {};

@@ -10,6 +10,7 @@ import type {
 import { observe } from '../../../cluster/observe.ts';
 import type { Request } from '../../../cluster/plan/request.ts';
 import type { Phases, Plan } from '../../../cluster/plan/verdict.ts';
+import { hasApi } from '../../../cluster/split-roles.ts';
 import { isServer, namesOf, viewOf } from '../../../cluster/view.ts';
 import { type Patience, waitFor } from '../../../cluster/wait.ts';
 import { TaskError, UnreachableError } from '../../../source/errors.ts';
@@ -111,18 +112,24 @@ export class ClusterRun {
   }
 
   /** A healthy server to act through. One that stays is preferred, and the task's own host is never taken. */
-  gateway({ view, host }: Sight): HostView {
+  findGateway({ view, host }: Sight, suits = hasApi): HostView | undefined {
     const goes = ({ name }: HostView) => Number(this.removes(name));
-    const [server] = view.hosts
-      .filter((other) => isServer(other) && other.healthy && other !== host)
-      .sort((a, b) => goes(a) - goes(b));
-    if (!server) throw new TaskError(`No other healthy server is left to act for ${host.name}.`);
+    return view.hosts
+      .filter((other) => suits(other) && other.healthy && other !== host)
+      .sort((a, b) => goes(a) - goes(b))[0];
+  }
+
+  gateway(sight: Sight, suits = hasApi): HostView {
+    const server = this.findGateway(sight, suits);
+    if (!server) throw new TaskError(`No other healthy server is left to act for ${sight.host.name}.`);
     return server;
   }
 
   /** systemd goes on calling the old process active for a while, so the wait that follows is told which it is. */
   async restart(host: string, action: () => Promise<void>): Promise<void> {
-    this.formerStarts.set(host, (await this.reach(host).service()).startedAt);
+    const { state, startedAt } = await this.reach(host).service();
+    // One that keeps crashing may have started within the very second of the restart.
+    if (state === 'active') this.formerStarts.set(host, startedAt);
     await action();
   }
 

@@ -1,0 +1,2 @@
+- name: Wait until the node is ready
+  k3s_node: { state: ready }
