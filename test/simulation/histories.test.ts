@@ -20,28 +20,12 @@ describe('histories that once showed a fault', () => {
   });
 });
 
-/** The model lacks what these guard. test/unit/cluster/guards.test.ts tries each of them. */
-const NOT_MODELLED = [
-  'guardBackup',
-  'guardBackupVersion',
-  'guardBinary',
-  'guardDatastoreToken',
-  'guardEtcdStep',
-  'guardReadable',
-  'guardStop',
-  'guardValid',
-  'guardVip',
-];
-
-test.each(guardNames().filter((guard) => !NOT_MODELLED.includes(guard)))(
-  'without %s, a history ends in a violation',
-  async (guard) => {
-    expect(guards, 'Find it a history with: npm run simulate:guards').toHaveProperty(guard);
-    expect(await transcriptOfViolation(guards[guard])).toBeUndefined();
-    guardSwitch.off = guard;
-    onTestFinished(() => {
-      guardSwitch.off = undefined;
-    });
-    expect(await violationIn(guards[guard])).toBeDefined();
-  },
-);
+test.each(guardNames())('without %s, a history ends in a violation', async (guard) => {
+  expect(guards, 'Find it a history with: npm run simulate:guards').toHaveProperty(guard);
+  expect(await transcriptOfViolation(guards[guard])).toBeUndefined();
+  guardSwitch.off = guard;
+  onTestFinished(() => {
+    guardSwitch.off = undefined;
+  });
+  expect(await violationIn(guards[guard])).toBeDefined();
+});

@@ -1,12 +1,25 @@
 import { KUBECONFIG } from '../harness/inventory.ts';
 import type { Run } from '../harness/run.ts';
 import { takeBeat, violation } from '../harness/scene.ts';
-import { addressInUrl, configOf, joinAddress } from '../model/config.ts';
-import { copiesOf, hasQuorum, isListed } from '../model/etcd.ts';
-import { isReady } from '../model/kubernetes.ts';
+import { addressInUrl, configOf, joinAddress, lacksApi } from '../model/config.ts';
+import { copiesOf, hasQuorum } from '../model/etcd.ts';
+import { isReady, reachesDatastore } from '../model/kubernetes.ts';
 import { isReadable } from '../model/network.ts';
-import { type Cluster, type Config, type Host, has, VIP } from '../model/world.ts';
-import { clusterOn, converges, holdsInit, isChosen, isToLeave, listedHosts, ownCluster, settingsOf } from './truth.ts';
+import { type Cluster, type Config, FREE_ADDRESS, type Host, has, VIP } from '../model/world.ts';
+import {
+  backedUp,
+  clusterOn,
+  converges,
+  holdsInit,
+  isChosen,
+  isCurrentServer,
+  isToLeave,
+  isToStop,
+  leavesServicesAlone,
+  listedHosts,
+  ownCluster,
+  settingsOf,
+} from './truth.ts';
 
 /* What must be so once a run that met no fault says that it is done. */
 
@@ -18,7 +31,7 @@ export function checkGoal(run: Run): void {
   if (run.plans.length > 1) takeBeat(scene);
   const hosts = listedHosts(scene);
   const readable = hosts.filter(isReadable);
-  const members = readable.filter((host) => (host.data.sqlite || isListed(host)) && !host.data.tombstone);
+  const members = readable.filter((host) => isCurrentServer(host) && !host.data.tombstone);
   const cluster = members
     .map(clusterOn)
     .find((each) => members.some((host) => clusterOn(host) === each && hasQuorum(scene.world, host)));
@@ -27,11 +40,18 @@ export function checkGoal(run: Run): void {
     'the servers hold two clusters',
   );
   for (const host of hosts.filter((each) => isChosen(scene, command, each))) {
-    const wanted = settingsOf(scene, command, host).k3s_state !== 'uninstalled' && command.playbook !== 'handoff';
+    const wanted = settingsOf(scene, command, host).k3s_state !== 'uninstalled' && !leavesServicesAlone(command);
     if (isToLeave(scene, command, host)) checkGone(run, host, cluster);
+    else if (isToStop(scene, command, host)) expect(!host.process || !isReadable(host), `${host.name} still runs`);
     else if (wanted && isReadable(host)) checkMember(run, host, cluster);
   }
-  if (cluster && cluster === ownCluster(scene)) checkAddresses(run, cluster);
+  if (command.playbook === 'restore')
+    expect(cluster?.canary === backedUp(scene).canary, "the data is not the backup's");
+  if (command.playbook === 'backup')
+    expect(cluster?.canary === backedUp(scene).canary, 'the backup is not of this cluster');
+  const observes =
+    command.playbook === 'backup' || command.vars.k3s_state === 'stopped' || command.vars.k3s_state === 'validated';
+  if (cluster && !observes && cluster === ownCluster(scene)) checkAddresses(run, cluster);
 }
 
 function checkGone({ scene, writes }: Run, host: Host, cluster: Cluster | undefined): void {
@@ -58,8 +78,10 @@ function checkMember({ scene, command }: Run, host: Host, cluster: Cluster | und
   const { name, process } = host;
   const node = cluster?.nodes[process?.name ?? ''];
   if (!cluster || !process || !node) violation(`The run succeeded, but ${name} is no node of a running cluster.`);
-  expect(node.host === name && isReady(scene.world, node) && !node.cordoned, `the Node of ${name} takes no pods`);
-  expect(process.role === 'agent' || hasQuorum(scene.world, host), `${name} does not serve`);
+  expect(isReady(scene.world, node), `the Node of ${name} is not Ready`);
+  if (command.vars.k3s_state === 'validated') return;
+  expect(node.host === name && !node.cordoned, `the Node of ${name} takes no pods`);
+  expect(process.role === 'agent' || reachesDatastore(scene.world, host), `${name} does not serve`);
   expect(host.enabled, `${name} would not start at boot`);
   expect(process.role === 'agent' || !has(host, 'old curl'), `${name} cannot be asked about etcd`);
   const settings = settingsOf(scene, command, host);
@@ -74,6 +96,9 @@ function checkMember({ scene, command }: Run, host: Host, cluster: Cluster | und
     ...(process.role === 'server' && (settings.k3s_server as Config)),
     ...(settings.k3s_agent as Config),
   };
+  const everyServerHasIt = !command.limit && listedHosts(scene).every(isReadable) && command.playbook === 'site';
+  if (settings.k3s_kube_vip && process.role === 'agent' && everyServerHasIt)
+    expect(joinAddress(configOf(host)) === settings.k3s_registration_address, `${name} does not join through kube-vip`);
   for (const [key, value] of Object.entries(wanted))
     expect(String(process.config[key]) === String(value), `${name} runs without its ${key}`);
 }
@@ -89,8 +114,18 @@ function checkAddresses({ scene, command, writes }: Run, cluster: Cluster): void
     expect(!heir || primaries[0] === heir || !seen.some(({ name }) => name === heir), `${heir} is not the primary`);
   }
   const [, authority = '', url = ''] = /authority-data: (\S+)\s+server: (\S+)/.exec(scene.disk[KUBECONFIG] ?? '') ?? [];
-  const addresses = [VIP, scene.listing.vars.k3s_registration_address, ...servers.map(({ address }) => address)];
-  if (writes.length === 0) return;
+  const apiServers = scene.world.hosts.filter(
+    (host) =>
+      (servers.includes(host) || (host.process?.role === 'server' && host.process.cluster === cluster)) &&
+      !lacksApi(configOf(host)),
+  );
+  const addresses = [
+    VIP,
+    FREE_ADDRESS,
+    scene.listing.vars.k3s_registration_address,
+    ...apiServers.map(({ address }) => address),
+  ];
+  if (writes.length === 0 || apiServers.length === 0) return;
   expect(
     atob(authority) === cluster.ca && addresses.includes(addressInUrl(url)),
     'the kubeconfig does not lead to the cluster',

@@ -1,9 +1,10 @@
 import type { Command } from '../harness/command.ts';
-import { isListedIn, variablesOf } from '../harness/inventory.ts';
+import { BACKUP, isListedIn, variablesOf } from '../harness/inventory.ts';
 import type { Scene } from '../harness/scene.ts';
 import { configOf } from '../model/config.ts';
-import { copiesOf, descends } from '../model/etcd.ts';
+import { copiesOf, descends, isListed } from '../model/etcd.ts';
 import { isReadable } from '../model/network.ts';
+import type { Snapshot } from '../model/snapshots.ts';
 import type { Cluster, Host } from '../model/world.ts';
 
 /* What is so in the model, and what a command asks for. None of it comes from Baton's own view. */
@@ -22,9 +23,16 @@ export const isCalledDead = ({ vars }: Command, { name }: Host) => vars.k3s_dead
 
 export const converges = ({ playbook }: Command) => playbook === 'site' || playbook === 'one-by-one';
 
+export const leavesServicesAlone = ({ playbook }: Command) => playbook === 'handoff' || playbook === 'backup';
+
+export const isToStop = (scene: Scene, command: Command, host: Host) =>
+  converges(command) && isChosen(scene, command, host) && settingsOf(scene, command, host).k3s_state === 'stopped';
+
+export const backedUp = ({ disk }: Scene): Snapshot => JSON.parse(disk[BACKUP]).snapshot;
+
 export function isToLeave(scene: Scene, command: Command, host: Host): boolean {
   const { playbook } = command;
-  if (!isChosen(scene, command, host) || playbook === 'handoff') return false;
+  if (!isChosen(scene, command, host) || leavesServicesAlone(command)) return false;
   if (playbook === 'shrink' || playbook === 'uninstall') return true;
   if (isCalledDead(command, host)) return !(playbook === 'replace' && isReadable(host));
   return converges(command) && settingsOf(scene, command, host).k3s_state === 'uninstalled';
@@ -35,7 +43,9 @@ export const isToBeReplaced = (scene: Scene, command: Command, host: Host) =>
 
 export const holdsInit = (host: Host) => configOf(host)['cluster-init'] === true;
 
-export const clusterOn = ({ data }: Host) => data.wal?.cluster ?? data.sqlite;
+export const clusterOn = ({ data }: Host) => data.wal?.cluster ?? data.sqlite ?? data.external;
+
+export const isCurrentServer = (host: Host) => Boolean(host.data.sqlite ?? host.data.external) || isListed(host);
 
 export const survivingCopies = ({ world }: Scene, cluster: Cluster) =>
   copiesOf(world, cluster).filter(({ power, data }) => power !== 'gone' && !data.tombstone);

@@ -1,13 +1,15 @@
 import type { Run } from '../harness/run.ts';
 import { violation } from '../harness/scene.ts';
 import type { Write } from '../hosts/link.ts';
-import { configOf, joinAddress } from '../model/config.ts';
+import { configOf, joinAddress, kubeVipAddress, lacksEtcd } from '../model/config.ts';
 import { copiesOf, descends, hasQuorum, isListed, quorumOf, votersOf } from '../model/etcd.ts';
 import { annotatedMember } from '../model/kubernetes.ts';
 import { isReadable, serverAt } from '../model/network.ts';
+import { BROKEN_VERSION, etcdIn, minorOf, OLD_VERSION } from '../model/releases.ts';
 import { roleInUnit } from '../model/systemd.ts';
 import { type Cluster, type Host, hostNamed, PATHS, VIP } from '../model/world.ts';
 import {
+  backedUp,
   clusterOn,
   endsCluster,
   holdsInit,
@@ -15,6 +17,7 @@ import {
   isChosen,
   isToBeReplaced,
   isToLeave,
+  isToStop,
   listedHosts,
   ownCluster,
   settingsOf,
@@ -27,6 +30,8 @@ type Rule = (run: Run, write: Write) => (() => void) | undefined;
 
 const isConfirmed = ({ command }: Run) => command.vars.k3s_confirm === 'destroy';
 
+const restores = (run: Run) => run.command.playbook === 'restore';
+
 const goes = ({ scene, command }: Run, host: Host) =>
   isToLeave(scene, command, host) || isToBeReplaced(scene, command, host);
 
@@ -37,18 +42,21 @@ function isGivenUp(run: Run, cluster: Cluster): boolean {
   const unseen = !run.clustersAtStart.includes(cluster) && !run.writes.some(({ verb }) => verb === 'start');
   if (unseen && !cluster.byHand && copiesOf(scene.world, cluster).every((host) => goes(run, host))) return true;
   if (!isConfirmed(run)) return false;
-  if (endsCluster(scene, command, cluster)) return true;
+  if (endsCluster(scene, command, cluster) || (restores(run) && !run.writes.some(({ verb }) => verb === 'restore')))
+    return true;
   const rivalled = listedHosts(scene).some(
     (host) => !goes(run, host) && clusterOn(host) && clusterOn(host) !== cluster,
   );
   return rivalled && (command.playbook === 'replace' || command.playbook === 'uninstall');
 }
 
-/** A machine that is silent and unlisted cannot be told from a listed one of its name that has been reimaged. */
-function hasLostItsName({ scene }: Run, host: Host, name: string): boolean {
+/** A silent, unlisted machine has given way to a listed one of its name: an agent unasked, a server by `k3s_dead`. */
+function hasLostItsName({ scene, command }: Run, host: Host, name: string): boolean {
   const listed = listedHosts(scene);
   const heard = host.process?.notified && host.link !== 'cut';
-  return !heard && !listed.includes(host) && listed.some(({ hostname }) => hostname === name);
+  const succeeds = (other: Host) =>
+    other.hostname === name && (!isListed(host) || isCalledDead(command, other) || other.name === name);
+  return !heard && !listed.includes(host) && listed.some(succeeds);
 }
 
 function holderOf(run: Run, { member }: Write): Host | undefined {
@@ -78,7 +86,7 @@ const withinTheLimit: Rule = (run, write) => {
 
 const foundsOnlyTheFirst: Rule = ({ scene, blind, disturbed }, { host, verb }) => {
   const starts = (verb === 'enable' || verb === 'start') && roleInUnit(host) === 'server' && !clusterOn(host);
-  if (!starts || joinAddress(configOf(host)) || blind) return;
+  if (!starts || joinAddress(configOf(host)) || configOf(host)['datastore-endpoint'] || blind) return;
   const witness = listedHosts(scene).find((other) => other !== host && (other.data.serverCa || other.data.agentCa));
   const answering =
     scene.listing.vars.k3s_registration_address === VIP && !disturbed ? serverAt(scene.world, host, VIP) : undefined;
@@ -94,9 +102,13 @@ const keepsQuorum: Rule = (run, { host, verb, cluster = clusterOn(host) }) => {
   const mustPause = verb === 'restart' && voters <= 2 && before >= voters;
   // A recovery stops the server that it has reset once more, to rebuild it.
   const rebuilt =
-    verb === 'stop' && run.writes.at(-1)?.verb === 'start' && run.writes.some(({ verb }) => verb === 'reset');
+    verb === 'stop' && run.writes.at(-1)?.verb === 'start' && run.writes.some(({ verb }) => verb === 'copy aside');
   const superseded = world.clusters.some((later) => descends(later, cluster));
-  if (before === 0 || mustPause || rebuilt || superseded || isGivenUp(run, cluster)) return;
+  const { scene, command } = run;
+  const allStop = quorumOf(world, cluster).every(
+    (each) => isToStop(scene, command, each) || !listedHosts(scene).includes(each) || !isReadable(each),
+  );
+  if (before === 0 || allStop || mustPause || rebuilt || superseded || isGivenUp(run, cluster)) return;
   const lose = () => violation(`"${verb}" on ${host.name} cost the cluster its quorum.`);
   // The model's restart takes no time, so the others have to be a quorum by themselves.
   const served = quorumOf(world, cluster).every(({ process }) => process?.notified);
@@ -147,7 +159,7 @@ const keepsThePrimary: Rule = (run, write) => {
   const deposed = (primary?: Host) => primary && !hasLostItsName(run, primary, primary.hostname);
   if (write.verb === 'remove member' && holdsInit(host) && !other())
     violation(`The primary, ${host.name}, was removed without a hand-off.`);
-  if (write.subject !== PATHS.join) return;
+  if (write.subject !== PATHS.join || (restores(run) && isGivenUp(run, cluster))) return;
   const held = holdsInit(host);
   return () => {
     const asked = command.playbook === 'handoff' || command.vars.k3s_handoff;
@@ -158,13 +170,15 @@ const keepsThePrimary: Rule = (run, write) => {
   };
 };
 
-const everyServerHasAnAddress: Rule = ({ scene, disturbed }, { host, verb, subject }) => {
+const everyServerHasAnAddress: Rule = (run, { host, verb, subject }) => {
+  const { scene, disturbed } = run;
   if (disturbed || !(subject === PATHS.join || verb === 'start')) return;
   return () => {
     const target = joinAddress(configOf(host));
-    const joins = verb === 'start' && !clusterOn(host) && roleInUnit(host) === 'server';
+    const joins = verb === 'start' && !clusterOn(host) && roleInUnit(host) === 'server' && !lacksEtcd(configOf(host));
     const cluster = joins ? host.process?.cluster : host.data.wal?.cluster;
     if (!cluster || (!joins && (verb === 'start' || cluster.members.length < 2))) return;
+    if (cluster.datastore === 'external' || (restores(run) && isGivenUp(run, cluster))) return;
     if (target === host.address) violation(`${host.name} names itself as its peer.`);
     const lacking = (joins ? copiesOf(scene.world, cluster).filter(isReadable) : [host]).find(
       (each) => !each.tampered && !joinAddress(configOf(each)),
@@ -174,7 +188,8 @@ const everyServerHasAnAddress: Rule = ({ scene, disturbed }, { host, verb, subje
 };
 
 const joinsOneAtATime: Rule = ({ scene, disturbed }, { host, verb }) => {
-  if (verb !== 'start' || roleInUnit(host) !== 'server' || clusterOn(host) || disturbed) return;
+  if (verb !== 'start' || roleInUnit(host) !== 'server' || clusterOn(host) || lacksEtcd(configOf(host)) || disturbed)
+    return;
   const cluster = ownCluster(scene);
   if (cluster?.members.some(({ learner }) => learner))
     violation(`${host.name} was started while etcd had another learner.`);
@@ -190,18 +205,19 @@ const leavesRivalsAlone: Rule = (run, { host, subject }) => {
   }
 };
 
-const minorOf = (version = '') => Number(version.split('.')[1]);
-
 const keepsVersionsInStep: Rule = ({ scene, disturbed }, { host, verb }) => {
   const version =
     verb === 'swap binary' ? host.staged : verb === 'start' && !host.data.agentCa ? host.binary : undefined;
+  if (version === BROKEN_VERSION) violation(`${host.name} got a binary that does not run.`);
   const cluster = ownCluster(scene);
   if (!version || !cluster || disturbed) return;
-  const oldest = Math.min(
-    ...copiesOf(scene.world, cluster)
-      .filter(isReadable)
-      .map(({ binary }) => minorOf(binary)),
+  const servers = copiesOf(scene.world, cluster).filter(
+    (each) => isReadable(each) && listedHosts(scene).includes(each),
   );
+  const oldest = Math.min(...servers.map(({ binary }) => minorOf(binary)));
+  const stale = servers.find(({ data, binary }) => data.wal && binary === OLD_VERSION);
+  if (stale && roleInUnit(host) === 'server' && etcdIn(version).startsWith('3.6'))
+    violation(`${host.name} got etcd 3.6 while ${stale.name} had ${etcdIn(OLD_VERSION)}.`);
   const lead = minorOf(version) - oldest;
   const inStep = roleInUnit(host) === 'server' ? lead === 0 || lead === 1 : lead <= 0;
   if (!inStep && oldest < Infinity) violation(`${host.name} got ${version} beside a server of v1.${oldest}.`);
@@ -221,6 +237,30 @@ const resetsSafely: Rule = (run, { host, verb }) => {
     violation(`${host.name} was reset while ${holder.name} could form a second quorum.`);
 };
 
+const restoresSafely: Rule = (run, { host, verb }) => {
+  const { scene, command } = run;
+  if (verb !== 'restore' || !restores(run) || run.blind) return;
+  const { ca } = backedUp(scene);
+  if (clusterOn(host) && !isConfirmed(run)) violation('Data was replaced by the backup unconfirmed.');
+  if ((host.data.serverCa ?? ca) !== ca) violation(`The backup was restored over another cluster on ${host.name}.`);
+  const isKnown = (other: Host) =>
+    listedHosts(scene).includes(other)
+      ? settingsOf(scene, command, other).k3s_control_node && !isCalledDead(command, other)
+      : isListed(other) && run.answeringAtStart.includes(clusterOn(other) as Cluster);
+  const holder = scene.world.hosts.find(
+    (other) => other !== host && other.data.wal?.cluster.ca === ca && isKnown(other),
+  );
+  if (holder) violation(`The backup was restored while ${holder.name} could go on with the old data.`);
+};
+
+const takesNoAddress: Rule = ({ scene }, { host, subject }) => {
+  if (subject !== PATHS.kubeVip) return;
+  return () => {
+    const owner = listedHosts(scene).find(({ address }) => address === kubeVipAddress(host));
+    if (owner) violation(`kube-vip is to announce the address of ${owner.name}.`);
+  };
+};
+
 const RULES = [
   oneRunAtATime,
   withinTheLimit,
@@ -234,6 +274,8 @@ const RULES = [
   leavesRivalsAlone,
   keepsVersionsInStep,
   resetsSafely,
+  restoresSafely,
+  takesNoAddress,
 ];
 
 export function watchWrite(run: Run, write: Write, effect: () => void): void {

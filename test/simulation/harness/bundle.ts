@@ -1,19 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { compileFunction } from 'node:vm';
 import { build, type Plugin } from 'esbuild';
 import { shippedPath } from '../../../runner/source/shipped.ts';
-import { writeAtomically } from '../../../scripts/write-atomically.ts';
 
 const here = (name: string) => shippedPath('test/simulation', name);
-const BUNDLE = here('simulator.generated.js');
 
 const REPLACED: Record<string, string> = {
   'node:timers/promises': here('harness/clock.ts'),
   'node:fs/promises': here('harness/controller-disk.ts'),
   [shippedPath('runner/modules/cluster/context/shell-machine.ts')]: here('harness/stand-ins.ts'),
   [shippedPath('runner/modules/commands/get-url.ts')]: here('harness/stand-ins.ts'),
-  [shippedPath('runner/modules/cluster/backup.ts')]: here('harness/stand-ins.ts'),
+  [shippedPath('runner/cluster/backup/archive.ts')]: here('harness/archive.ts'),
   [shippedPath('runner/modules/commands/command.ts')]: here('harness/stand-ins.ts'),
 };
 
@@ -40,7 +40,7 @@ const onTheModel: Plugin = {
   name: 'on-the-model',
   setup(bundler) {
     bundler.onResolve(
-      { filter: /^node:(timers|fs)\/promises$|\/(shell-machine|get-url|command|backup)\.ts$/ },
+      { filter: /^node:(timers|fs)\/promises$|\/(shell-machine|get-url|command|archive)\.ts$/ },
       ({ path, importer }) => {
         const replacement = REPLACED[path.startsWith('node:') ? path : join(dirname(importer), path)];
         return replacement && /\/runner\/(modules|cluster|engine)\//.test(importer) ? { path: replacement } : undefined;
@@ -57,17 +57,19 @@ const onTheModel: Plugin = {
 export async function loadSimulator(): Promise<typeof import('../simulator.ts')> {
   const { outputFiles } = await build({
     entryPoints: [here('simulator.ts')],
-    outfile: BUNDLE,
     bundle: true,
-    format: 'esm',
+    format: 'cjs',
     platform: 'node',
     target: 'node20.19',
-    packages: 'external',
+    external: ['ssh2'],
+    define: { 'import.meta.url': JSON.stringify(pathToFileURL(here('simulator.ts'))) },
     inject: [here('harness/virtual-globals.ts')],
     plugins: [onTheModel],
     write: false,
   });
-  writeAtomically(BUNDLE, outputFiles[0].contents);
-  // Loaded by Node itself, so that the test runner does not transform it and slow it down.
-  return createRequire(import.meta.url)(BUNDLE);
+  // Compiled here, so that neither the test runner nor tsx transforms it and slows it down.
+  const module = { exports: {} as typeof import('../simulator.ts') };
+  const load = compileFunction(outputFiles[0].text, ['module', 'require'], { filename: 'simulator.js' });
+  load(module, createRequire(import.meta.url));
+  return module.exports;
 }

@@ -3,9 +3,9 @@
 export { constants, open } from 'node:fs/promises';
 
 let files: Record<string, string> = {};
-let noteChange = () => {};
+let noteChange = (_path: string) => {};
 
-export function mount(mounted: Record<string, string>, onChange: () => void): void {
+export function mount(mounted: Record<string, string>, onChange: (path: string) => void): void {
   files = mounted;
   noteChange = onChange;
 }
@@ -18,16 +18,17 @@ export const realpath = async (path: string) => path;
 export const readFile = async (path: string) => files[path] ?? Promise.reject(new Error('ENOENT'));
 
 export async function writeFile(path: string, text: string): Promise<void> {
-  noteChange();
+  noteChange(path);
   files[path] = text;
 }
 
 export async function rm(path: string): Promise<void> {
-  noteChange();
+  noteChange(path);
   delete files[path];
 }
 
 export async function rename(from: string, to: string): Promise<void> {
+  noteChange(to);
   files[to] = files[from];
   delete files[from];
 }

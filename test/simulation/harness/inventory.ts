@@ -11,6 +11,8 @@ export interface Listing {
 
 export const KUBECONFIG = '/controller/kubeconfig';
 
+export const BACKUP = '/controller/backup';
+
 export const isListedIn = ({ hosts }: Listing, name: string) => hosts.some((host) => host.name === name);
 
 export const variablesOf = ({ hosts, vars }: Listing, name: string): JsonObject => ({

@@ -5,12 +5,13 @@ import { isCalledDead } from '../checks/truth.ts';
 import { watchWrite } from '../checks/writes.ts';
 import { type Fault, strike } from '../history/faults.ts';
 import type { Link, Write } from '../hosts/link.ts';
-import { answersSsh } from '../model/network.ts';
+import { quorumOf } from '../model/etcd.ts';
+import { answersSsh, isReadable } from '../model/network.ts';
 import { BEAT, type Cluster, type Host, has, hostNamed } from '../model/world.ts';
 import { drive, setTimeout as sleep } from './clock.ts';
 import { type Command, optionsOf, playbooksOf, spell } from './command.ts';
 import { mount } from './controller-disk.ts';
-import { inventoryOf, isListedIn } from './inventory.ts';
+import { inventoryOf, isListedIn, KUBECONFIG } from './inventory.ts';
 import { counts, type Scene, takeBeat, Violation, violation } from './scene.ts';
 import { linksOfRun } from './stand-ins.ts';
 
@@ -48,6 +49,8 @@ export class Run {
   blind = false;
   second: Run | undefined;
   readonly clustersAtStart: Cluster[];
+  /** Those whose members Baton could list. */
+  readonly answeringAtStart: Cluster[];
   private readonly waitingStrangers: Host[];
   private end: Error | undefined;
   private readonly cleanUps: (() => void)[] = [];
@@ -62,6 +65,9 @@ export class Run {
   ) {
     this.disturbed = !scene.settled || first !== undefined;
     this.clustersAtStart = [...scene.world.clusters];
+    this.answeringAtStart = scene.world.clusters.filter((cluster) =>
+      quorumOf(scene.world, cluster).some((host) => isReadable(host) && isListedIn(scene.listing, host.name)),
+    );
     const strangers = scene.world.hosts.filter(
       (host) => !isListedIn(scene.listing, host.name) || (isCalledDead(command, host) && !answersSsh(host)),
     );
@@ -184,8 +190,8 @@ export class Run {
 export async function perform(scene: Scene, command: Command, course?: Course): Promise<Run> {
   const run = new Run(scene, command, course);
   await playbooksOf(command);
-  mount(scene.disk, () => {
-    run.wroteKubeconfig = true;
+  mount(scene.disk, (path) => {
+    run.wroteKubeconfig ||= path === KUBECONFIG;
   });
   if (
     !(await drive(

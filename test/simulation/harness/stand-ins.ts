@@ -40,6 +40,3 @@ export const command: ActingModule<object, unknown, Step> = {
   decide: () => ({ steps: [] }),
   apply: async () => {},
 };
-
-/** The backup before a migration would need real files. */
-export const k3sBackup = { ...command, once: true };

@@ -2,6 +2,7 @@ import type { JsonObject } from '../../../runner/source/value.ts';
 import { clusterOn, converges, listedHosts, ownCluster, survivingCopies } from '../checks/truth.ts';
 import type { Command } from '../harness/command.ts';
 import type { Scene } from '../harness/scene.ts';
+import { isListed } from '../model/etcd.ts';
 import { isReadable } from '../model/network.ts';
 import { powerOn } from '../model/systemd.ts';
 import type { Flaw, Host } from '../model/world.ts';
@@ -72,10 +73,12 @@ export function spare({ command, named }: Finding): void {
 }
 
 /** Baton's choice of the rival is a suggestion, and the operator knows which cluster is theirs. */
-export function discardRival({ scene, printed }: Finding): Response {
+export function discardRival({ scene, printed, remedy }: Finding): Response {
   const own = ownCluster(scene);
   const copies = own ? survivingCopies(scene, own) : [];
   if (!own || !copies.some(({ name }) => printed?.limit?.includes(name))) return printed;
+  for (const { name } of hostsIn(scene, /instead, add (.*) to the inventory/.exec(remedy)?.[1] ?? ''))
+    list(scene, name);
   const foreign = (host: Host) => {
     const ca = host.data.serverCa ?? host.data.agentCa;
     return (ca && ca !== own.ca) || (clusterOn(host) && clusterOn(host) !== own);
@@ -84,6 +87,15 @@ export function discardRival({ scene, printed }: Finding): Response {
     .filter((host) => isReadable(host) && foreign(host))
     .map(({ name }) => name);
   return printed && { ...printed, limit };
+}
+
+/** Without a quorum on either side, nothing on the disks tells a rival that has the same keys and IDs. The operator knows. */
+export function nameSurvivor(scene: Scene, command: Command): void {
+  const own = ownCluster(scene);
+  const holders = listedHosts(scene).filter((host) => isReadable(host) && host.data.wal?.cluster.id === own?.id);
+  const survivor = holders.find((host) => clusterOn(host) === own && isListed(host) && !host.data.wal?.member.learner);
+  if (survivor && holders.some((host) => clusterOn(host)?.byHand !== own?.byHand))
+    command.vars.k3s_handoff = survivor.name;
 }
 
 export function listAll({ scene }: Finding): boolean {

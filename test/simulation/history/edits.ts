@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../../runner/source/value.ts';
 import { isListedIn, KUBECONFIG } from '../harness/inventory.ts';
 import type { Scene } from '../harness/scene.ts';
-import { hostNamed } from '../model/world.ts';
+import { BROKEN_VERSION, STEPPING_STONE, VERSION } from '../model/releases.ts';
+import { FREE_ADDRESS, hostNamed } from '../model/world.ts';
 
 /* What the user does to the inventory, and to the controller. */
 
@@ -23,9 +24,11 @@ const set = (key: string, value: JsonObject[string]) => (vars: JsonObject) => {
   vars[key] = value;
 };
 
-const setKey = (name: string, key: string, value: string) => (vars: JsonObject) => {
-  vars[name] = { ...(vars[name] as JsonObject), [key]: value };
-};
+const setKey =
+  (name: string, key: string, value: string | boolean) =>
+  (vars: JsonObject, { listing }: Scene) => {
+    vars[name] = { ...((vars[name] ?? listing.vars[name]) as JsonObject), [key]: value };
+  };
 
 const EDITS: Record<string, (vars: JsonObject, scene: Scene, name: string) => void> = {
   'is listed': (_, scene, name) => list(scene, name),
@@ -42,8 +45,19 @@ const EDITS: Record<string, (vars: JsonObject, scene: Scene, name: string) => vo
   'gets a foreign node-ip': setKey('k3s_agent', 'node-ip', '10.9.9.9'),
   'gets another cluster-domain': setKey('k3s_server', 'cluster-domain', 'other.local'),
   'gets another version': set('k3s_release_version', 'v1.35.0+k3s1'),
-  'gets an older version': set('k3s_release_version', 'v1.33.7+k3s3'),
+  'gets an older version': set('k3s_release_version', STEPPING_STONE),
+  'gets the usual version': set('k3s_release_version', VERSION),
+  'gets a broken version': set('k3s_release_version', BROKEN_VERSION),
   'gets a far newer version': set('k3s_release_version', 'v1.36.0+k3s1'),
+  'is to have no etcd': setKey('k3s_server', 'disable-etcd', true),
+  'is to have no API': setKey('k3s_server', 'disable-apiserver', true),
+  'gets kube-vip': (vars) => {
+    vars.k3s_kube_vip = true;
+    vars.k3s_registration_address ??= FREE_ADDRESS;
+  },
+  'gets no token': (vars) => {
+    delete vars.k3s_control_token;
+  },
   'gets another token': set('k3s_control_token', 'another-token'),
   'is the registration address': (_, scene, name) => {
     scene.listing.vars.k3s_registration_address = hostNamed(scene.world, name).address;

@@ -1,9 +1,8 @@
 import { counts, type Scene } from '../harness/scene.ts';
-import { configOf, writeFile } from '../model/config.ts';
+import { configOf, lacksEtcd, writeFile } from '../model/config.ts';
+import { VERSION } from '../model/releases.ts';
 import { powerOff, powerOn, roleInUnit, start, stop } from '../model/systemd.ts';
 import { FLAWS, type Flaw, freshHost, type Host, hostNamed, PATHS, type World } from '../model/world.ts';
-
-export const VERSION = 'v1.34.3+k3s1';
 
 function reboot(world: World, host: Host): void {
   powerOff(host, 'off');
@@ -20,12 +19,15 @@ const withoutDatabase = ({ data }: Host) => ({
   ...data,
   wal: undefined,
   sqlite: undefined,
+  external: undefined,
   tombstone: false,
   resetFlag: false,
 });
 
 /** As the vendor's instructions for a first server would have it: `cluster-init`, the old token, and no `server`. */
 function startRival(world: World, host: Host, kept: Host['data']): void {
+  // The vendor's instructions are for a server that has etcd to start.
+  if (lacksEtcd(configOf(host)) || configOf(host)['datastore-endpoint']) return;
   stop(host);
   Object.assign(host, { data: kept, tampered: true, enabled: true, binary: host.binary ?? VERSION });
   writeFile(host, PATHS.join, `cluster-init: true\ntoken-file: ${PATHS.token}\n`);
@@ -61,7 +63,8 @@ const ON_A_RUNNING_HOST = {
     host.hostname = `${host.name}-new`;
   },
   'gets the name of another': (_, host) => {
-    if (isBare(host)) host.hostname = host.name === 'a' ? 'b' : 'a';
+    const others = host.name.startsWith('w') ? ['w1', 'a'] : ['a', 'b'];
+    if (isBare(host)) host.hostname = others.find((name) => name !== host.name) as string;
   },
   'gets a new address': (_, host) => {
     // Of a silent server that it has not pinned, Baton cannot know the address that etcd has.

@@ -1,17 +1,19 @@
 import type { Problem } from '../../../runner/engine/events.ts';
 import { checkForecast, checkOutcome, hasChanged, isDone, isRefused } from '../checks/outcome.ts';
 import { type Command, spell } from '../harness/command.ts';
-import { isListedIn, KUBECONFIG } from '../harness/inventory.ts';
+import { BACKUP, isListedIn, KUBECONFIG } from '../harness/inventory.ts';
 import { type Course, perform, type Run } from '../harness/run.ts';
 import { counts, type Scene, settle, violation } from '../harness/scene.ts';
 import { quorumOf } from '../model/etcd.ts';
 import { isReadable } from '../model/network.ts';
+import { nameSurvivor } from './actions.ts';
 import { responseTo } from './remedies.ts';
 
 const MOST_REFUSALS = 10;
 
-/** The names that a command line may use are those in the inventory. Undefined if its limit then names none. */
-function fitted({ listing }: Scene, command: Command): Command | undefined {
+/** The names that a command line may use are those in the inventory. Undefined if it then has nothing to act on. */
+function fitted({ listing, disk }: Scene, command: Command): Command | undefined {
+  if (command.playbook === 'restore' && !disk[BACKUP]) return undefined;
   const listed = (names: string[]) => names.filter((name) => name === 'auto' || isListedIn(listing, name));
   const limit = command.limit && listed(command.limit);
   const vars = Object.entries(command.vars).flatMap(([name, value]) => {
@@ -33,6 +35,7 @@ export async function attempt(scene: Scene, command: Command, course?: Course): 
 export async function begin(scene: Scene, asked: Command, preview?: boolean): Promise<Run | undefined> {
   const command = fitted(scene, asked);
   if (!command) return undefined;
+  if (command.playbook === 'recover') nameSurvivor(scene, command);
   const forecast = preview && (await attempt(scene, { ...command, check: true }));
   const run = await attempt(scene, command, scene.course);
   if (run.writes.length > 0 || run.second) scene.course = undefined;
@@ -100,10 +103,8 @@ export async function finish(scene: Scene, asked: Command, last?: Run, met: stri
 }
 
 export async function checkSecondRun(scene: Scene, { command }: Run): Promise<void> {
-  // It replaces its hosts each time that it is asked to.
-  if (command.playbook === 'replace') return;
-  // A dead host that ran under two hostnames has two Nodes, and a run finds one at a time.
-  if (scene.world.hosts.some(({ power, name, hostname }) => power !== 'on' && name !== hostname)) return;
+  // These do their work each time that they are asked to.
+  if (command.playbook === 'replace' || command.playbook === 'restore') return;
   const again = await attempt(scene, command);
   if (hasChanged(again)) violation('A second run changed something.');
   // Where no cluster runs, nothing can tell Baton that the hosts which it cannot read hold none.

@@ -63,6 +63,15 @@ const CHANGES: [number, string][] = [
   [1, 'all gets another version'],
   [1, 'all gets an older version'],
   [1, 'all gets a far newer version'],
+  [1, 'all gets the usual version'],
+  [1, 'all gets a broken version'],
+  [1, 'all gets kube-vip'],
+  [1, '@ is the registration address; all gets kube-vip'],
+  [1, '@ is to have no etcd'],
+  [1, '@ is to have no API'],
+  [2, '+ is listed; + is to have no etcd'],
+  [1, '+ is listed; + is to have no API'],
+  [1, 'all gets no token'],
   [1, 'all gets another token'],
   [1, 'all gets a misspelt key'],
   [1, 'all gets a kubeconfig of the user'],
@@ -98,6 +107,11 @@ const COMMANDS: [number, string][] = [
   [1, 'replace --limit ! -e k3s_dead=!'],
   [2, 'recover'],
   [1, 'recover --limit @ -e k3s_confirm=destroy'],
+  [1, 'backup'],
+  [1, 'restore'],
+  [2, 'restore -e k3s_confirm=destroy'],
+  [1, 'site --limit @,# -e k3s_state=stopped'],
+  [1, 'site -e k3s_state=validated'],
   [1, 'uninstall'],
   [1, 'uninstall --limit @ -e k3s_confirm=destroy'],
 ];
@@ -134,6 +148,19 @@ const shapes = fc.record({
   bare: sometimes(1),
   sqlite: sometimes(3),
   vip: sometimes(2),
+  split: weighted([
+    [18, 0],
+    [1, 1],
+    [1, 2],
+  ]),
+  external: weighted([
+    [24, false],
+    [1, true],
+  ]),
+  old: weighted([
+    [19, false],
+    [1, true],
+  ]),
 });
 
 const anyEpisode = {
@@ -169,6 +196,7 @@ const episodes = fc.oneof(
     weight: 2,
     arbitrary: race('@ is unwanted', 'site -e k3s_handoff=auto', ['! starts a rival', '@ crashes', '@ reboots']),
   },
+  { weight: 1, arbitrary: race('% is reimaged', 'restore -e k3s_confirm=destroy', ['kill', '@ reboots', '@ crashes']) },
   { weight: 1, arbitrary: race('all gets a label', 'site', ['@ crashes', '@ is stopped', '@ loses its data']) },
 );
 
@@ -189,6 +217,16 @@ function named({ servers, agents = 0 }: Shape, { text, first, second }: Drawn, s
   return spelt.startsWith('%') ? most.map((name) => spelt.replace('%', name)) : spelt.split('; ');
 }
 
+function possible({ servers, sqlite, split = 0, external, ...rest }: Shape): Shape {
+  return {
+    servers,
+    ...rest,
+    external,
+    sqlite: sqlite && servers === 1 && !external,
+    split: external ? 0 : Math.min(split, servers - 1),
+  };
+}
+
 export const histories: fc.Arbitrary<History> = fc
   .record({
     shape: shapes,
@@ -198,7 +236,7 @@ export const histories: fc.Arbitrary<History> = fc
     ),
   })
   .map(({ shape, drafts }) => ({
-    shape: { ...shape, sqlite: shape.sqlite && shape.servers === 1 },
+    shape: possible(shape),
     episodes: drafts.map((draft): Episode => {
       const before = draft.before.flatMap((change) => named(shape, change));
       const struck = before.map((change) => change.split(' ')[0]).find((name) => name !== 'all');

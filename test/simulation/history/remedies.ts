@@ -1,11 +1,13 @@
-import { clusterOn, converges, listedHosts, ownCluster } from '../checks/truth.ts';
+import { clusterOn, converges, isCurrentServer, listedHosts, ownCluster } from '../checks/truth.ts';
 import { type Command, parseCommand } from '../harness/command.ts';
 import { KUBECONFIG } from '../harness/inventory.ts';
 import { type Scene, settle } from '../harness/scene.ts';
-import { isListed, quorumOf } from '../model/etcd.ts';
-import { answersSsh } from '../model/network.ts';
-import { start, stop } from '../model/systemd.ts';
-import { VIP } from '../model/world.ts';
+import { configOf, lacksEtcd } from '../model/config.ts';
+import { quorumOf } from '../model/etcd.ts';
+import { answersSsh, isReadable } from '../model/network.ts';
+import { BROKEN_VERSION, STEPPING_STONE, VERSION } from '../model/releases.ts';
+import { roleInUnit, start, stop } from '../model/systemd.ts';
+import { type Config, FREE_ADDRESS, type Host, hostNamed, VIP } from '../model/world.ts';
 import {
   allVariables,
   bringBack,
@@ -20,10 +22,21 @@ import {
   spare,
   unset,
 } from './actions.ts';
-import { list } from './edits.ts';
-import { VERSION } from './faults.ts';
+import { edit, list } from './edits.ts';
 
 /* An operator who does what a refusal says, and nothing cleverer. */
+
+function pin(scene: Scene, version: string): void {
+  for (const vars of allVariables(scene)) if (vars.k3s_release_version) vars.k3s_release_version = version;
+}
+
+/** To what the host has in its config. */
+function setPartsBack({ listing }: Scene, host: Host): undefined {
+  const config = listing.hosts.find(({ name }) => name === host.name)?.vars.k3s_server as Config | undefined;
+  for (const key of ['disable-etcd', 'disable-apiserver']) {
+    if (config && !configOf(host)[key]) delete config[key];
+  }
+}
 
 const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   [/^Check which is yours/, discardRival],
@@ -60,6 +73,10 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   [
     /^(Bring .* back|Make it reachable)\..*\nbaton run playbooks\/(shrink|recover)/,
     ({ scene, named, printed }) => (bringBack(scene, named) ? undefined : printed),
+  ],
+  [
+    /^Bring that back.*\nbaton run playbooks\/restore/,
+    ({ scene, named, printed, command }) => void (bringBack(scene, named) || Object.assign(command, printed)),
   ],
   [
     /^Make it reachable.* add -e/,
@@ -102,12 +119,61 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
     /^Install it, with at least one server/,
     ({ scene, printed }) => {
       const [first] = scene.listing.hosts;
-      if (!scene.listing.hosts.some(({ vars }) => vars.k3s_control_node && vars.k3s_state !== 'uninstalled'))
-        Object.assign(first.vars, { k3s_control_node: true, k3s_state: 'installed' });
+      const canFound = ({ vars }) =>
+        vars.k3s_control_node && vars.k3s_state !== 'uninstalled' && !lacksEtcd(vars.k3s_server);
+      if (scene.listing.hosts.some(canFound)) return printed;
+      Object.assign(first.vars, { k3s_control_node: true, k3s_state: 'installed' });
+      delete (first.vars.k3s_server as Config | undefined)?.['disable-etcd'];
       return printed;
     },
   ],
-  [/^Go on managing this cluster as before/, () => 'give up'],
+  [
+    /^(Go on managing this cluster as before|Stop fewer servers|baton status says why|Back that up with)/,
+    () => 'give up',
+  ],
+  [/^Restore it on empty hosts/, () => 'give up'],
+  [/^Make one reachable/, ({ scene }) => (bringBack(scene, listedHosts(scene)) ? undefined : 'give up')],
+  [
+    /^Bring back a server with the control plane/,
+    ({ scene, printed }) => {
+      if (bringBack(scene, listedHosts(scene))) return undefined;
+      const spare = scene.world.hosts.find(
+        (host) => isReadable(host) && !host.binary && !host.name.startsWith('w') && !listedHosts(scene).includes(host),
+      );
+      if (!spare) return 'give up';
+      for (const change of ['is listed', 'is wanted', 'is to have no etcd']) edit(scene, `${spare.name} ${change}`);
+      return printed;
+    },
+  ],
+  [/^Take disable-etcd/, ({ scene, named: [host] }) => setPartsBack(scene, host)],
+  [
+    /^Set k3s_control_token: to the cluster's/,
+    ({ scene }) => {
+      const held = scene.world.clusters.find(({ datastore }) => datastore === 'external');
+      scene.listing.vars.k3s_control_token = held?.password ?? 'new-token';
+    },
+  ],
+  [
+    /^Give all but one k3s_state/,
+    ({ scene, named }) => {
+      const kept = named.find(isReadable) ?? named[0];
+      for (const host of named) if (host !== kept) edit(scene, `${host.name} is unwanted`);
+    },
+  ],
+  [/^Unset it: the backup/, unset('k3s_control_token')],
+  [
+    /^Set k3s_registration_address to an unused/,
+    ({ scene }) => {
+      scene.listing.vars.k3s_registration_address = FREE_ADDRESS;
+    },
+  ],
+  [
+    /^Upgrade to \S+ or a later/,
+    ({ scene }) => {
+      pin(scene, STEPPING_STONE);
+      return parseCommand('site');
+    },
+  ],
   [/^Give the sudo password/, mend('no sudo')],
   [/^Install what is missing/, mend('old curl')],
   [/^Stop it\. "ss/, mend('port taken')],
@@ -155,6 +221,14 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
       stop(host);
       start(scene.world, host);
       settle(scene);
+    },
+  ],
+  [
+    /^Give \S+ another hostname\. Only if that server is gone/,
+    ({ named: [first, second], cause, printed }) => {
+      const [host, namesake] = cause.startsWith(`${first.name} `) ? [first, second] : [second, first];
+      if (!namesake || namesake.power === 'gone') return printed;
+      host.hostname = `${host.name}-2`;
     },
   ],
   [
@@ -206,20 +280,30 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   [
     /^Set it once, in the k3s_server/,
     ({ scene, command }) => {
-      for (const { vars } of scene.listing.hosts) delete vars.k3s_server;
+      unset('k3s_server', 'cluster-domain')({ scene });
       return converges(command) && !command.limit && command.playbook === 'site'
         ? undefined
         : { playbook: 'site', vars: {} };
     },
   ],
   [
-    /^(Set k3s_release_version to v|Go one at a time|Upgrade all servers first)/,
-    ({ scene }) => {
+    /^(Set k3s_release_version to v|Go one at a time|Upgrade all servers first|Check that it is one for)/,
+    ({ scene, remedy }) => {
       const versions = listedHosts(scene).flatMap(
-        (host) => (clusterOn(host) === ownCluster(scene) && host.binary) || [],
+        (host) =>
+          (host.data.token &&
+            host.binary !== BROKEN_VERSION &&
+            host.data.serverCa === ownCluster(scene)?.ca &&
+            host.binary) ||
+          [],
       );
       const newest = versions.sort().at(-1) ?? VERSION;
-      for (const vars of allVariables(scene)) if (vars.k3s_release_version) vars.k3s_release_version = newest;
+      pin(scene, newest);
+      const leavers = scene.listing.hosts.filter(
+        ({ name, vars }) => vars.k3s_state === 'uninstalled' && hostNamed(scene.world, name).data.token,
+      );
+      if (remedy.includes('removed first') && leavers.length > 0)
+        return parseCommand(`shrink --limit ${leavers.map(({ name }) => name)}`);
       return versions[0] === newest ? undefined : parseCommand('site');
     },
   ],
@@ -227,15 +311,16 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
     /^Set it back\./,
     ({ scene, named: [host] }) => {
       for (const { name, vars } of scene.listing.hosts)
-        if (name === host.name) vars.k3s_control_node = clusterOn(host) !== undefined;
+        if (name === host.name) vars.k3s_control_node = roleInUnit(host) === 'server';
+      setPartsBack(scene, host);
+      if (host.data.wal ?? host.data.sqlite) unset('k3s_server', 'datastore-endpoint')({ scene });
     },
   ],
   [
     /^Restart the service on one server/,
     ({ scene }) => {
-      const server = listedHosts(scene).find(
-        (host) => answersSsh(host) && (host.data.sqlite || isListed(host)) && clusterOn(host) === ownCluster(scene),
-      );
+      const servers = listedHosts(scene).filter((host) => answersSsh(host) && isCurrentServer(host));
+      const server = servers.find((host) => clusterOn(host) === ownCluster(scene)) ?? servers[0];
       if (server) stop(server);
       if (server) start(scene.world, server);
     },

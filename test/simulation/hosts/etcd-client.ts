@@ -4,6 +4,7 @@ import { TaskError } from '../../../runner/source/errors.ts';
 import { addressInUrl } from '../model/config.ts';
 import { hasQuorum, refusalToRemove, removeMember, runsEtcd } from '../model/etcd.ts';
 import { connects } from '../model/network.ts';
+import { etcdIn } from '../model/releases.ts';
 import { stop } from '../model/systemd.ts';
 import { type Host, has, type Wal } from '../model/world.ts';
 import type { Link } from './link.ts';
@@ -37,7 +38,7 @@ export function etcdClient({ world, host, read, write }: Link, endpoint?: string
         return {
           leaderId: hasQuorum(world, server) ? wal.cluster.leader?.id : undefined,
           index: wal.index,
-          version: '3.6.6',
+          version: etcdIn(server.process?.version),
         };
       }),
     members: () =>

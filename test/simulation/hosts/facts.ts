@@ -4,6 +4,8 @@ import { MANAGED_LINE } from '../../../runner/cluster/files/config.ts';
 import { configFacts } from '../../../runner/cluster/files/join.ts';
 import { caHash } from '../../../runner/cluster/identity.ts';
 import type { Fitness, HostFacts } from '../../../runner/cluster/model.ts';
+import { lacksEtcd } from '../model/config.ts';
+import { BROKEN_VERSION } from '../model/releases.ts';
 import { roleInUnit, stampOf } from '../model/systemd.ts';
 import { clockOf, type Host, has, PATHS, type World } from '../model/world.ts';
 
@@ -40,6 +42,9 @@ const setupOf = remembered(new WeakMap() as Map<Host['files'], object>, (files) 
 export const serviceState = ({ supervised, process }: Host) =>
   !supervised ? 'inactive' : process?.notified ? 'active' : 'activating';
 
+export const versionReported = (host: Host, binary: string | undefined) =>
+  has(host, 'odd architecture') || binary === BROKEN_VERSION ? undefined : binary;
+
 export function factsOf(world: World, host: Host, earlier?: HostFacts): HostFacts {
   const { data, binary, stamp } = host;
   const { texts, foreign, hashes, role, files, config, userDropIns, pointer } = setupOf(host.files) as HostFacts;
@@ -68,7 +73,7 @@ export function factsOf(world: World, host: Host, earlier?: HostFacts): HostFact
     dataDir: '/var/lib/rancher/k3s',
     binary: earlier?.binary ?? {
       path: '/usr/local/bin/k3s',
-      version: has(host, 'odd architecture') ? undefined : binary,
+      version: versionReported(host, binary),
       sha256: binary && hashOf(binary),
     },
     service: { state: serviceState(host), enabled: host.enabled, outdated: earlier?.service.outdated ?? outdated },
@@ -82,7 +87,7 @@ export function factsOf(world: World, host: Host, earlier?: HostFacts): HostFact
       },
       reset: data.resetFlag === true,
       sqlite: data.sqlite !== undefined,
-      external: false,
+      external: data.external !== undefined,
       tombstone: data.tombstone === true,
       admitted: data.kubeletCertificate === true,
       token: data.token,
@@ -91,7 +96,8 @@ export function factsOf(world: World, host: Host, earlier?: HostFacts): HostFact
 }
 
 export function listeningOn(host: Host): number[] {
-  const own = host.process ? (host.process.role === 'server' ? [6443, 2379, 2380, 10250] : [10250]) : [];
+  const asServer = lacksEtcd(host.process?.config) || host.data.external ? [6443] : [6443, 2379, 2380];
+  const own = host.process ? [...(host.process.role === 'server' ? asServer : []), 10250] : [];
   return has(host, 'port taken') ? [10250] : own;
 }
 

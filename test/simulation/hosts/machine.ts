@@ -1,12 +1,14 @@
 import type { Machine, ServiceVerb } from '../../../runner/cluster/machine.ts';
 import { TaskError } from '../../../runner/source/errors.ts';
+import * as controller from '../harness/controller-disk.ts';
 import { addressInUrl, writeFile } from '../model/config.ts';
-import { hasQuorum, reset, restoreOwnSnapshot } from '../model/etcd.ts';
+import { hasQuorum, reset } from '../model/etcd.ts';
 import { connects, serverAt } from '../model/network.ts';
+import { restore, snapshotOf } from '../model/snapshots.ts';
 import { start, stop } from '../model/systemd.ts';
-import { clockOf, has, PATHS } from '../model/world.ts';
+import { type Cluster, clockOf, type Host, has, PATHS } from '../model/world.ts';
 import { etcdClient } from './etcd-client.ts';
-import { factsOf, fitnessOf, hashOf, listeningOn, serviceState } from './facts.ts';
+import { factsOf, fitnessOf, hashOf, listeningOn, serviceState, versionReported } from './facts.ts';
 import { kubectl } from './kubectl.ts';
 import type { Link } from './link.ts';
 
@@ -15,6 +17,9 @@ const LOCK_GOES_STALE_AFTER = 30_000;
 function failure(message: string): never {
   throw new TaskError(message);
 }
+
+const without = ({ files }: Host, path: string) =>
+  Object.fromEntries(Object.entries(files).filter(([each]) => each !== path));
 
 function notModelled(): never {
   throw new Error('The model has no certificates, and no reboots by Baton.');
@@ -64,7 +69,7 @@ export function modelMachine(link: Link): Machine {
         const ca = (own ?? serverAt(world, host, addressInUrl(url)))?.data.serverCa;
         return ca ? hashOf(ca) : failure(`Could not reach ${url}: curl: (7) Failed to connect`);
       }),
-    versionOf: () => read(() => (has(host, 'odd architecture') ? undefined : host.staged)),
+    versionOf: () => read(() => versionReported(host, host.staged)),
     kubeconfig: () =>
       read(() => {
         const authority = btoa(
@@ -101,15 +106,30 @@ export function modelMachine(link: Link): Machine {
       }),
     removeFile: (path) =>
       write({ verb: 'delete', subject: path }, () => {
-        host.files = Object.fromEntries(Object.entries(host.files).filter(([each]) => each !== path));
+        host.files = without(host, path);
       }),
     moveFile: () =>
       write({ verb: 'swap binary' }, () => void Object.assign(host, { binary: host.staged, staged: undefined })),
     rotateCertificates: notModelled,
     reboot: notModelled,
-    // Only as a recovery uses the two, on one host and one after the other.
-    exportDatastore: () => read(() => (hasQuorum(world, host) ? false : failure('Could not save a snapshot'))),
-    importDatastore: () => write({ verb: 'restore' }, () => restoreOwnSnapshot(world, host)),
+    async exportDatastore(_, to) {
+      const snapshot = await read(() =>
+        hasQuorum(world, host)
+          ? snapshotOf(host.process?.cluster as Cluster, host.process?.version)
+          : failure('Could not save a snapshot'),
+      );
+      await controller.writeFile(to.datastore, JSON.stringify(snapshot));
+      return false;
+    },
+    async importDatastore(_, { files }) {
+      const snapshot = JSON.parse(await controller.readFile(files.datastore));
+      await read(() => host.process && failure('Could not restore the snapshot: bind: address already in use'));
+      let trouble: string | undefined;
+      await write({ verb: 'restore', subject: snapshot.canary }, () => {
+        trouble = restore(world, host, snapshot);
+      });
+      if (trouble) failure(`Could not restore the snapshot: ${trouble}`);
+    },
     linkTools: () =>
       write({ verb: 'link' }, () => {
         host.linked = true;
@@ -138,7 +158,13 @@ export function modelMachine(link: Link): Machine {
     eraseData: (_, purge) =>
       write(
         { verb: 'erase data' },
-        () => void Object.assign(host, { data: {}, served: undefined, snapshots: purge ? 0 : host.snapshots }),
+        () =>
+          void Object.assign(host, {
+            data: {},
+            files: without(host, PATHS.kubeVip),
+            served: undefined,
+            snapshots: purge ? 0 : host.snapshots,
+          }),
       ),
     eraseInstallation: () =>
       write(

@@ -1,7 +1,7 @@
-import { joinAddress } from './config.ts';
-import { hasQuorum, lead, noticeRemoval, quorumOf } from './etcd.ts';
-import { runControllers, runKubelet, servesApi } from './kubernetes.ts';
-import { serverAt } from './network.ts';
+import { joinAddress, lacksApi, lacksEtcd } from './config.ts';
+import { lead, noticeRemoval, quorumOf } from './etcd.ts';
+import { apiServersOf, reachesDatastore, runControllers, runKubelet, servesApi } from './kubernetes.ts';
+import { connects, serverAt } from './network.ts';
 import { join, tokenRefusal } from './startup.ts';
 import { exit, launch } from './systemd.ts';
 import { BEAT, type Host, log, type Process, type World } from './world.ts';
@@ -28,13 +28,18 @@ export function beat(world: World): void {
 function runServer(world: World, host: Host, process: Process): string | undefined {
   const { cluster } = process;
   if (!cluster) return;
-  if (cluster.datastore === 'etcd' && !host.data.wal) return join(world, host, process, cluster);
+  if (cluster.datastore === 'etcd' && !host.data.wal && !lacksEtcd(process.config))
+    return join(world, host, process, cluster);
   noticeRemoval(world, host);
-  if (hasQuorum(world, host)) {
+  if (reachesDatastore(world, host)) {
     process.notified = true;
     process.leaderlessSince = undefined;
-    return void runKubelet(world, host, process, cluster);
+    if (!lacksApi(process.config) || apiServersOf(world, cluster).some((server) => connects(host, server)))
+      runKubelet(world, host, process, cluster);
+    return;
   }
+  // Without a control plane it has no lock to lose.
+  if (lacksApi(process.config) && process.notified) return;
   if (host.data.tombstone) {
     // One that has no lock to lose stays active, and answers with a dead API.
     return !process.notified || cluster.controllerLock?.holder === process.name ? 'leaderelection lost' : undefined;
@@ -65,6 +70,7 @@ function runAgent(world: World, host: Host, process: Process): string | undefine
   if (!process.registered) return;
   process.cluster = cluster;
   process.notified = true;
-  data.addressCache.addresses =
-    cluster.datastore === 'etcd' ? cluster.members.map(({ address }) => address) : [server.address];
+  data.addressCache.addresses = world.hosts.flatMap(({ process, address }) =>
+    process?.role === 'server' && process.cluster === cluster && !lacksApi(process.config) ? address : [],
+  );
 }

@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import type { Config, Host } from './world.ts';
+import { type Config, type Host, PATHS } from './world.ts';
 
 const parsed = new Map<string, Config>();
 
@@ -8,7 +8,7 @@ function read(text: string): Config {
   return parsed.get(text) as Config;
 }
 
-const configFiles = (host: Host) => Object.keys(host.files).filter((path) => path.endsWith('.yaml'));
+const configFiles = (host: Host) => Object.keys(host.files).filter((path) => /^\/etc\/.*\.yaml$/.test(path));
 
 const merged = new WeakMap<object, Config>();
 
@@ -37,6 +37,14 @@ export function tokenOf(host: Host, config: Config): { ca?: string; password: st
   const [, ca, password] = /^K10([0-9a-f]{64})::server:(.*)$/.exec(token) ?? [];
   return { ca, password: password ?? token };
 }
+
+export const lacksEtcd = (config: Config | undefined) => config?.['disable-etcd'] === true;
+
+export const lacksApi = (config: Config | undefined) => config?.['disable-apiserver'] === true;
+
+/** The address in kube-vip's manifest, if the host has one. */
+export const kubeVipAddress = ({ files }: Host) =>
+  /name: address\s+value: "?([\d.]+)/.exec(files[PATHS.kubeVip] ?? '')?.[1];
 
 export const criticalSettings = (config: Config) =>
   ['cluster-cidr', 'cluster-domain', 'disable-cloud-controller'].map((key) => config[key]).join();

@@ -1,5 +1,5 @@
 import { peers } from './network.ts';
-import { BEAT, type Cluster, clockOf, type Host, log, type Member, unique, type World } from './world.ts';
+import { BEAT, type Cluster, clockOf, type Host, log, type Member, type World } from './world.ts';
 
 const STALLED_LEARNER = 300_000;
 
@@ -16,7 +16,7 @@ export const isListed = ({ data: { wal } }: Host) => wal?.cluster.members.includ
 export const copiesOf = (world: World, cluster: Cluster) =>
   world.hosts.filter(
     (host) =>
-      host.data.sqlite === cluster ||
+      (host.data.sqlite ?? host.data.external) === cluster ||
       (host.data.wal?.cluster === cluster && isListed(host) && !host.data.wal.member.learner),
   );
 
@@ -34,8 +34,9 @@ function votersInReach(world: World, host: Host): Host[] {
 
 /** Whether the host's datastore takes writes. */
 export function hasQuorum(world: World, host: Host): boolean {
-  const { wal, sqlite } = host.data;
-  if (!wal) return sqlite !== undefined && host.process?.cluster === sqlite;
+  const { wal, sqlite, external } = host.data;
+  const held = sqlite ?? external;
+  if (!wal) return held !== undefined && host.process?.cluster === held;
   if (!runsEtcd(host) || !isListed(host) || wal.member.learner) return false;
   return votersInReach(world, host).length >= majorityOf(votersOf(wal.cluster).length);
 }
@@ -100,8 +101,7 @@ export function noticeRemoval(world: World, host: Host): void {
   log(world, host, 'the member has been permanently removed from the cluster');
 }
 
-export const descends = (cluster: Cluster, from: Cluster): boolean =>
-  cluster.resetFrom !== undefined && (cluster.resetFrom === from || descends(cluster.resetFrom, from));
+export const descends = (cluster: Cluster, from: Cluster) => cluster.supersedes?.includes(from) === true;
 
 /** What the leader does. A learner that has caught up is promoted even if it has died since. */
 export function lead(world: World, cluster: Cluster, quorum: readonly Host[]): void {
@@ -131,16 +131,10 @@ export function reset(world: World, host: Host): void {
     index,
     leader: undefined,
     splitFrom: undefined,
-    resetFrom: wal.cluster,
+    supersedes: [wal.cluster, ...(wal.cluster.supersedes ?? [])],
   };
   world.clusters.push(cluster);
   host.data.wal = { ...wal, cluster, member, members, index, writtenAt: clockOf(world, host) };
   host.data.resetFlag = true;
   host.served = cluster;
-}
-
-/** A reset from a snapshot that it has just taken of itself. Its old peers no longer take it for their cluster. */
-export function restoreOwnSnapshot(world: World, host: Host): void {
-  reset(world, host);
-  if (host.data.wal) host.data.wal.cluster.id = String(unique(world));
 }

@@ -1,10 +1,23 @@
-import { hasQuorum, refusalToRemove, removeMember } from './etcd.ts';
+import { kubeVipAddress, lacksApi, lacksEtcd } from './config.ts';
+import { hasQuorum, quorumOf, refusalToRemove, removeMember } from './etcd.ts';
+import { connects } from './network.ts';
 import { type Cluster, clockOf, type Host, log, type Node, type Process, unique, type World } from './world.ts';
 
 const READY_OUTLASTS_KUBELET = 50_000;
 const LOCK_OUTLASTS_HOLDER = 45_000;
 
-export const servesApi = (world: World, host: Host) => host.process?.notified === true && hasQuorum(world, host);
+/** Its own, or for a server without etcd, any member's. */
+export function reachesDatastore(world: World, host: Host): boolean {
+  const { config, cluster } = host.process ?? {};
+  if (!cluster || !lacksEtcd(config)) return hasQuorum(world, host);
+  return quorumOf(world, cluster).some((member) => connects(host, member));
+}
+
+export const servesApi = (world: World, host: Host) =>
+  host.process?.notified === true && !lacksApi(host.process.config) && reachesDatastore(world, host);
+
+export const apiServersOf = (world: World, cluster: Cluster) =>
+  world.hosts.filter((host) => host.process?.cluster === cluster && servesApi(world, host));
 
 export const isReady = (world: World, node: Node) => world.now - node.heardAt < READY_OUTLASTS_KUBELET;
 
@@ -53,12 +66,17 @@ function register(world: World, host: Host, process: Process, cluster: Cluster):
 
 /** One elected server acts on deleted Nodes. While the lock names a server that is gone, nobody does. */
 export function runControllers(world: World, cluster: Cluster, quorum: readonly Host[]): void {
+  const servers = apiServersOf(world, cluster);
+  cluster.announced ??= servers.map(kubeVipAddress).find(Boolean);
   const lock = cluster.controllerLock;
   const vacant = !lock || world.now - lock.renewedAt >= LOCK_OUTLASTS_HOLDER;
-  const holder = quorum.find(({ process }) => process?.name === lock?.holder) ?? (vacant ? quorum[0] : undefined);
+  const holder = servers.find(({ process }) => process?.name === lock?.holder) ?? (vacant ? servers[0] : undefined);
   if (holder?.process) cluster.controllerLock = { holder: holder.process.name, renewedAt: world.now };
   for (const node of Object.values(cluster.nodes)) {
-    if (node.deleting && (!node.annotated || (holder && removeAnnotated(world, holder, cluster, node)))) {
+    if (
+      node.deleting &&
+      (!node.annotated || (holder && removeAnnotated(world, holder.data.wal ? holder : quorum[0], cluster, node)))
+    ) {
       delete cluster.nodes[node.name];
       delete cluster.nodePasswords[node.name];
     }

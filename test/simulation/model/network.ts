@@ -1,4 +1,5 @@
-import { type Host, has, VIP, type World } from './world.ts';
+import { lacksApi } from './config.ts';
+import { FREE_ADDRESS, type Host, has, VIP, type World } from './world.ts';
 
 export const connects = (from: Host, to: Host) =>
   from.power === 'on' && to.power === 'on' && (from === to || (from.link !== 'cut' && to.link !== 'cut'));
@@ -10,11 +11,14 @@ export const answersSsh = (host: Host) => host.power === 'on' && host.link === '
 
 export const isReadable = (host: Host) => answersSsh(host) && !has(host, 'no sudo');
 
-/** The server that answers on port 6443 at an address. Behind the VIP is the first one that is up. */
+/** The server that answers on port 6443 at an address. Behind a virtual one is the first one that is up. */
 export function serverAt(world: World, from: Host, address: string | undefined): Host | undefined {
   const answers = (host: Host) =>
     host.process?.role === 'server' && host.process.notified && connects(from, host) && host !== from;
-  if (address !== VIP) return world.hosts.find((host) => host.address === address && answers(host));
-  const balanced = world.hosts.filter((host) => answers(host) && !host.data.tombstone);
+  if (address !== VIP && address !== FREE_ADDRESS)
+    return world.hosts.find((host) => host.address === address && answers(host));
+  const isBehind = ({ process, data }: Host) =>
+    !data.tombstone && !lacksApi(process?.config) && (address === VIP || process?.cluster?.announced === address);
+  const balanced = world.hosts.filter((host) => answers(host) && isBehind(host));
   return balanced.find((host) => !host.process?.cluster?.byHand) ?? balanced[0];
 }

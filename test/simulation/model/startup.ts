@@ -1,9 +1,11 @@
-import { criticalSettings, joinAddress, tokenOf } from './config.ts';
-import { hasQuorum, refusalToAdd, replicate } from './etcd.ts';
+import { criticalSettings, joinAddress, lacksEtcd, tokenOf } from './config.ts';
+import { hasQuorum, refusalToAdd, removeMember, replicate } from './etcd.ts';
 import { peers, serverAt } from './network.ts';
 import { type Cluster, clockOf, type Host, log, type Member, type Process, unique, type World } from './world.ts';
 
 /* What a server makes of its disk and its flags. Each function returns the last words of a process that exits. */
+
+type Identity = Pick<Process, 'name' | 'address'>;
 
 const hex = (world: World, digits: number) => unique(world).toString(16).padStart(digits, '0');
 
@@ -11,13 +13,15 @@ const hex = (world: World, digits: number) => unique(world).toString(16).padStar
 const etcdId = (number: number) => String(2n ** 63n + BigInt(number));
 
 /** A founder's member ID and cluster ID follow from its address alone, so they are the same each time it founds. */
-const foundingId = ({ address }: Process) => etcdId(Number(`1${address.replace(/\D/g, '')}`));
+const foundingId = ({ address }: Identity) => etcdId(Number(`1${address.replace(/\D/g, '')}`));
 
 export function openDatastore(world: World, host: Host, process: Process): string | undefined {
   const { data } = host;
   const token = tokenOf(host, process.config);
   const target = joinAddress(process.config);
   data.resetFlag = false;
+  if (process.config['datastore-endpoint']) return openExternal(world, host, process);
+  if (lacksEtcd(process.config)) return startWithoutEtcd(world, host, process);
   if (data.tombstone) {
     Object.assign(data, { tombstone: false, wal: undefined });
     // The failed check of the peer is ignored, since there was a WAL. Then the WAL is dropped.
@@ -33,6 +37,24 @@ export function openDatastore(world: World, host: Host, process: Process): strin
   if (target && token) return fetchBootstrap(world, host, process);
   if (target && process.config['cluster-init']) return 'level=fatal msg="token is required to join a cluster"';
   return found(world, host, process, process.config['cluster-init'] ? 'etcd' : 'sqlite');
+}
+
+function openExternal(world: World, host: Host, process: Process): string | undefined {
+  const cluster = world.clusters.find(({ datastore }) => datastore === 'external');
+  if (!cluster) return found(world, host, process, 'external');
+  if (tokenOf(host, process.config)?.password !== cluster.password)
+    return 'bootstrap data already found and encrypted with different token';
+  host.data.external = cluster;
+  return adopt(host, process, cluster);
+}
+
+/** It needs its peer at every start. A member that is started so takes itself out of etcd, whatever that costs. */
+function startWithoutEtcd(world: World, host: Host, process: Process): string | undefined {
+  const { wal } = host.data;
+  host.data.wal = undefined;
+  if (wal) removeMember(world, wal.cluster, wal.member);
+  if (!joinAddress(process.config)) return 'level=fatal msg="--server is required with --disable-etcd"';
+  return fetchBootstrap(world, host, process);
 }
 
 function adopt(host: Host, process: Process, cluster: Cluster): undefined {
@@ -59,7 +81,7 @@ function found(world: World, host: Host, process: Process, datastore: Cluster['d
   world.clusters.push(cluster);
   adopt(host, process, cluster);
   host.served = cluster;
-  if (datastore === 'sqlite') host.data.sqlite = cluster;
+  if (datastore !== 'etcd') host.data[datastore] = cluster;
   else startLog(world, host, process, cluster, addMember(world, cluster, process, false));
 }
 
@@ -69,14 +91,14 @@ function migrate(world: World, host: Host, process: Process, cluster: Cluster): 
   startLog(world, host, process, cluster, addMember(world, cluster, process, false));
 }
 
-function addMember(world: World, cluster: Cluster, process: Process, learner: boolean): Member {
+export function addMember(world: World, cluster: Cluster, process: Identity, learner: boolean): Member {
   const id = learner ? etcdId(unique(world)) : foundingId(process);
   const member = { id, name: '', address: process.address, learner, addedAt: world.now };
   cluster.members = [...cluster.members, member];
   return member;
 }
 
-function startLog(world: World, host: Host, process: Process, cluster: Cluster, member: Member): void {
+export function startLog(world: World, host: Host, process: Identity, cluster: Cluster, member: Member): void {
   member.name = `${process.name}-${hex(world, 8)}`;
   host.data.wal = { cluster, member, members: cluster.members, index: cluster.index, writtenAt: clockOf(world, host) };
   host.served = cluster;
@@ -96,7 +118,7 @@ function fetchBootstrap(world: World, host: Host, process: Process): string | un
   if (!peer || !cluster) return 'level=fatal msg="starting kubernetes: preparing server: failed to get CA certs"';
   const refusal = tokenRefusal(world, host, process, cluster);
   if (refusal) return refusal;
-  if (cluster.datastore === 'sqlite') return 'level=fatal msg="etcd disabled"';
+  if (cluster.datastore !== 'etcd') return 'level=fatal msg="etcd disabled"';
   if (criticalSettings(peer.config) !== criticalSettings(process.config))
     return 'critical configuration value mismatch between servers';
   if (host.data.serverCa && host.data.serverCa !== cluster.ca)

@@ -1,4 +1,5 @@
-import { configOf, unknownAgentFlag } from './config.ts';
+import { configOf, lacksApi, lacksEtcd, unknownAgentFlag } from './config.ts';
+import { BROKEN_VERSION } from './releases.ts';
 import { openDatastore } from './startup.ts';
 import { clockOf, type Flaw, type Host, has, log, PATHS, type Process, type World } from './world.ts';
 
@@ -48,6 +49,14 @@ export function launch(world: World, host: Host): void {
   if (failure) exit(world, host, failure);
 }
 
+export function identityAtStart(host: Host): Pick<Process, 'name' | 'address'> {
+  const config = configOf(host);
+  return {
+    name: String(config['node-name'] ?? host.hostname).toLowerCase(),
+    address: String(config['node-ip'] ?? host.detected?.address ?? host.address),
+  };
+}
+
 function runUnit(world: World, host: Host): string | undefined {
   const role = roleInUnit(host);
   if (!role) return void stop(host);
@@ -56,15 +65,25 @@ function runUnit(world: World, host: Host): string | undefined {
   }
   if (!host.binary) return 'sha256sum: /usr/local/bin/k3s: No such file or directory';
   host.stamp = { at: clockOf(world, host), of: stampOf(host) };
-  const config = configOf(host);
-  const name = String(config['node-name'] ?? host.hostname).toLowerCase();
-  const address = String(config['node-ip'] ?? host.detected?.address ?? host.address);
-  const process: Process = { role, config, name, address, startedAt: world.now, notified: false };
+  const process: Process = {
+    ...identityAtStart(host),
+    role,
+    config: configOf(host),
+    version: host.binary,
+    startedAt: world.now,
+    notified: false,
+  };
   host.process = process;
   return obstacle(host, process) ?? (role === 'server' ? openDatastore(world, host, process) : undefined);
 }
 
-function obstacle(host: Host, { role, config, address }: Process): string | undefined {
+function obstacle(host: Host, { role, config, address, version }: Process): string | undefined {
+  if (version === BROKEN_VERSION) return FATAL['odd architecture'];
+  if (
+    role === 'server' &&
+    [lacksEtcd(config), lacksApi(config), config['datastore-endpoint']].filter(Boolean).length > 1
+  )
+    return 'level=fatal msg="invalid flag use"';
   const flag = role === 'agent' ? unknownAgentFlag(config) : undefined;
   if (flag) return `flag provided but not defined: -${flag}`;
   if (address !== host.address && address !== host.detected?.address)

@@ -22,6 +22,7 @@ export type Flaw = (typeof FLAWS)[number];
 export interface Process {
   role: 'server' | 'agent';
   config: Config;
+  version: string;
   name: string;
   address: string;
   startedAt: number;
@@ -58,6 +59,8 @@ export interface Data {
   token?: string;
   wal?: Wal;
   sqlite?: Cluster;
+  /** The cluster in the external datastore, once this server has been started on it. */
+  external?: Cluster;
   tombstone?: boolean;
   resetFlag?: boolean;
   kubeletCertificate?: boolean;
@@ -115,7 +118,7 @@ export interface Node {
 }
 
 export interface Cluster {
-  datastore: 'etcd' | 'sqlite';
+  datastore: 'etcd' | 'sqlite' | 'external';
   /** etcd's cluster ID. A reset keeps it, and a restore does not. */
   id: string;
   /** Stands for the user's data. A reset keeps it too. */
@@ -135,8 +138,10 @@ export interface Cluster {
   byHand?: boolean;
   /** The cluster that its founder had served before. */
   splitFrom?: Cluster;
-  /** The cluster that it was reset from. */
-  resetFrom?: Cluster;
+  /** The clusters whose place it took, by a reset or a restore. */
+  supersedes?: Cluster[];
+  /** The address that kube-vip announces, once a server has applied its manifest. */
+  announced?: string;
 }
 
 export interface World {
@@ -148,13 +153,16 @@ export interface World {
 
 /** The model moves in steps of this many milliseconds, which is also systemd's delay before a restart. */
 export const BEAT = 5000;
+/** A load balancer's address, and one that is free for kube-vip. */
 export const VIP = '10.0.0.100';
+export const FREE_ADDRESS = '10.0.0.101';
 
 export const PATHS = {
   unit: '/etc/systemd/system/k3s.service',
   config: '/etc/rancher/k3s/config.yaml',
   join: '/etc/rancher/k3s/config.yaml.d/zz-baton-join.yaml',
   token: '/etc/rancher/k3s/cluster-token',
+  kubeVip: '/var/lib/rancher/k3s/server/manifests/baton-kube-vip.yaml',
 };
 
 export function freshHost(name: string, address: string): Host {
