@@ -1,6 +1,7 @@
 import { InputError, type Position } from '../source/errors.ts';
 
 export const MAX_HOSTS = 100_000;
+export const MAX_NAME_CHARACTERS = 2000;
 
 const WITH_PORT = /^(?:\[(.*)\]|((?:[^:[\]]|\[[^\]]*\])+)):(\d+)$/;
 const NUMBERS = /^(\d*):(\d+)(?::([1-9]\d*))?$/;
@@ -16,6 +17,9 @@ export function checkHostName(name: string, position?: Position): void {
 /** The hosts that a name such as `w[01:20]:2222` stands for. */
 export function expandHosts(pattern: string, position?: Position): { names: string[]; port: bigint | undefined } {
   const refuse = (message: string, remedy: string) => new InputError(message, { position, remedy });
+  if (pattern.length > MAX_NAME_CHARACTERS) {
+    throw refuse(`A host name can have ${MAX_NAME_CHARACTERS} characters.`, 'Put each host on a line of its own.');
+  }
   const [, bracketed, plain, port] = WITH_PORT.exec(pattern) ?? [];
   if (port && (Number(port) < 1 || Number(port) > 65_535)) throw refuse(`${port} is not a port.`, 'Use 1 to 65535.');
 

@@ -2,7 +2,8 @@ import type { Position } from '../source/errors.ts';
 import { decodeEscapes } from '../source/key-value.ts';
 import { type Raw, type RawDict, trusted } from '../source/value.ts';
 
-const TOKEN = /\s*(?:#.*|('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[\w.+-]+|\S))/g;
+/** A quote that is never closed takes the rest with it, and is a token that fits nowhere. */
+const TOKEN = /\s*(?:#.*|('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[\w.+-]+|[^\s'"])|(\S).*)/g;
 const INTEGER = /^[-+]?(?:0+|[1-9](?:_?\d)*|0x[\da-f]+|0o[0-7]+|0b[01]+)$/i;
 const FLOAT = /^[-+]?(?:(?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+)$/i;
 const WORDS = new Map([
@@ -14,7 +15,7 @@ const MAX_DEPTH = 100;
 
 /** Ansible reads an INI value as a Python literal, and as text if it is none: `True` is a boolean and `true` is not. */
 export function typeIniValue(text: string, position: Position): Raw {
-  const tokens = Array.from(text.matchAll(TOKEN)).flatMap(([, token]) => token ?? []);
+  const tokens = Array.from(text.matchAll(TOKEN)).flatMap(([, token, unclosed]) => token ?? unclosed ?? []);
   let at = 0;
 
   const take = (token: string | undefined) => tokens[at] === token && ++at > 0;

@@ -1,6 +1,8 @@
 import { isIPv6 } from 'node:net';
 import picomatch from 'picomatch';
 import { InputError } from '../source/errors.ts';
+import { pythonRegExp } from '../template/regex.ts';
+import { MAX_NAME_CHARACTERS } from './host-names.ts';
 import { type Inventory, LOCALHOST_NAMES, type Match } from './inventory.ts';
 
 export interface Names extends Pick<Inventory, 'hosts' | 'group' | 'groupNames'> {
@@ -44,6 +46,11 @@ function splitTerms(text: string, names: Names): string[] {
 /** Undefined if the term names nothing; a group without hosts is still a match. */
 function hostsOfTerm(term: string, names: Names): readonly string[] | undefined {
   if (names.listed(term)) return [term];
+  if (term.length > MAX_NAME_CHARACTERS) {
+    throw new InputError(`A term of a host pattern can have ${MAX_NAME_CHARACTERS} characters.`, {
+      remedy: 'Split it with commas.',
+    });
+  }
   const [, base = term, index, from, to] = SUBSCRIPT.exec(term) ?? [];
   const hosts = hostsNamed(base, names);
   if (!hosts || base === term) return hosts;
@@ -56,17 +63,20 @@ function hostsOfTerm(term: string, names: Names): readonly string[] | undefined 
 function hostsNamed(name: string, names: Names): readonly string[] | undefined {
   if (LOCALHOST_NAMES.includes(name)) return [LOCALHOST_NAMES.find((each) => names.listed(each)) ?? name];
   if (!/^~|[*?[]/.test(name)) return names.group(name) ?? (names.listed(name) ? [name] : undefined);
-  const expression = toRegExp(name);
-  const groups = [...names.groupNames()].filter((group) => expression.test(group));
-  const hosts = names.hosts.filter((host) => expression.test(host));
+  const matches = matcherOf(name);
+  const groups = [...names.groupNames()].filter(matches);
+  const hosts = names.hosts.filter(matches);
   if (groups.length === 0 && hosts.length === 0) return undefined;
   return [...new Set([...groups.flatMap((group) => names.group(group) ?? []), ...hosts])];
 }
 
-export function toRegExp(term: string): RegExp {
+/** A regular expression matches from the start of a name, and a glob matches all of it. */
+function matcherOf(term: string): (name: string) => boolean {
   try {
-    if (term.startsWith('~')) return new RegExp(`^(?:${term.slice(1)})`);
-    return picomatch.makeRe(term, { bash: true, dot: true, posix: true, nobrace: true, noextglob: true });
+    const expression = term.startsWith('~')
+      ? pythonRegExp(term.slice(1))
+      : picomatch.makeRe(term, { bash: true, dot: true, posix: true, nobrace: true, noextglob: true });
+    return (name) => name.search(expression) === 0;
   } catch {
     throw new InputError(`"${term}" is not a valid host pattern.`, { remedy: 'After "~" comes a regular expression.' });
   }

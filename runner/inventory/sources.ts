@@ -4,9 +4,9 @@ import { effective } from '../source/config/settings.ts';
 import { InputError } from '../source/errors.ts';
 import { isProgram } from '../source/program.ts';
 import { readSource } from '../source/text-file.ts';
+import { pythonRegExp } from '../template/regex.ts';
 import type { Graph } from './graph.ts';
 import { readIniInventory } from './ini-source.ts';
-import { toRegExp } from './patterns.ts';
 import { readScriptInventory } from './script-source.ts';
 import { isFolder } from './vars-folder.ts';
 import { readYamlInventory } from './yaml-source.ts';
@@ -37,7 +37,7 @@ function readPath(path: string, graph: Graph, above: string[]): void {
   const real = realpathSync(path);
   if (above.includes(real)) throw new InputError(`${path} is a link to a folder above it.`, { remedy: 'Remove it.' });
   const endings = effective('INVENTORY_IGNORE_EXTS') ?? [];
-  const patterns = (effective('INVENTORY_IGNORE_PATTERNS') ?? []).map((pattern) => toRegExp(`~.*(?:${pattern})`));
+  const patterns = (effective('INVENTORY_IGNORE_PATTERNS') ?? []).map((pattern) => pythonRegExp(pattern));
   for (const name of readdirSync(path).sort()) {
     const ignored = endings.some((ending) => name.endsWith(ending)) || patterns.some((pattern) => pattern.test(name));
     if (!ignored && !NO_INVENTORY.test(name)) readPath(join(path, name), graph, [...above, real]);

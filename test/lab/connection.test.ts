@@ -7,6 +7,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test,
 import { Connections } from '../../runner/connection/connections.ts';
 import { Script } from '../../runner/connection/script.ts';
 import { TaskError, UnreachableError } from '../../runner/source/errors.ts';
+import { carriesAnyBytes } from '../unit/connection/any-bytes.ts';
 import { startHosts } from './support/hosts.ts';
 
 const ROOT = { user: 'root' };
@@ -109,6 +110,7 @@ describe('a session', () => {
     onTestFinished(() => host.sh('ln -sf dash /bin/sh; rm -f /usr/local/bin/head'));
     const connections = connect();
     const shell = connections.shell(login(), ROOT);
+    await carriesAnyBytes(shell);
     const run = (text, more = {}) => shell.run({ script: new Script(text), ...more });
     const [small, big] = [Buffer.concat([Buffer.from('-%'), randomBytes(5000)]), randomBytes(5_000_000)];
     const [echoed, broken, summed, slow, strict] = await Promise.all([

@@ -15,20 +15,25 @@ interface Marks {
   vault(ciphertext: string): unknown;
   /** Text that looks like a template and is none. */
   unsafe(text: string): unknown;
+  sorted?: boolean;
   float?(value: number): unknown;
 }
 
+const byName = ([a]: [unknown, unknown], [b]: [unknown, unknown]) => (String(a) < String(b) ? -1 : 1);
+
 /** In name order. The layers come lowest precedence first. */
 export function flatten(layers: RawDict[]): RawDict {
-  const vars = combine(layers, configured('DEFAULT_HASH_BEHAVIOUR') === 'merge');
-  return new Map([...vars].sort(([a], [b]) => (String(a) < String(b) ? -1 : 1)));
+  return new Map([...combine(layers, configured('DEFAULT_HASH_BEHAVIOUR') === 'merge')].sort(byName));
 }
 
 /** Templates stay as they were written, and what came out of an encrypted file is masked. */
 function marked(raw: Raw, marks: Marks): unknown {
   if (raw instanceof VaultValue) return marks.vault(raw.text);
   if (Array.isArray(raw)) return raw.map((item) => marked(item, marks));
-  if (raw instanceof Map) return new Map(Array.from(raw, ([key, item]) => [key, marked(item, marks)]));
+  if (raw instanceof Map) {
+    const entries = marks.sorted ? [...raw].sort(byName) : [...raw];
+    return new Map(entries.map(([key, item]) => [key, marked(item, marks)]));
+  }
   if (raw !== null && vaultSecrets.has(raw instanceof Template ? raw.text : String(raw))) return MASK;
   if (raw instanceof Template) return raw.text;
   if (typeof raw === 'number') return marks.float?.(raw) ?? raw;
@@ -37,8 +42,8 @@ function marked(raw: Raw, marks: Marks): unknown {
 
 export function asJson(raw: Raw): string {
   const under = (key: string) => (text: string) => new Map([[key, text]]);
-  const value = marked(raw, { vault: under('__ansible_vault'), unsafe: under('__ansible_unsafe') });
-  return `${writeJson(value as Value, { indent: '    ', sortKeys: true })}\n`;
+  const value = marked(raw, { vault: under('__ansible_vault'), unsafe: under('__ansible_unsafe'), sorted: true });
+  return `${writeJson(value as Value, { indent: '    ' })}\n`;
 }
 
 export function asYaml(raw: Raw): string {

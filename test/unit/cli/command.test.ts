@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { shippedPath } from '../../../runner/source/shipped.ts';
 import { folderWith } from '../inventory/files.ts';
+import { BATON } from './baton.ts';
 
 const HOSTS = '[web]\nw1\nw2\n[web:vars]\nansible_connection=local';
 const RUN = ['run', 'site.yml', '-i', 'hosts'];
@@ -19,7 +19,7 @@ function start(
 ) {
   const site = JSON.stringify([{ name: 'Site', hosts: 'web', gather_facts: false, tasks }]);
   const cwd = folderWith({ hosts: HOSTS, 'site.yml': site, 'vars.yml': 'who: file' });
-  const child = spawn(process.execPath, [shippedPath('dist/baton.js'), ...args], { cwd });
+  const child = spawn(process.execPath, [BATON, ...args], { cwd });
   child.stdin.end(input);
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
@@ -42,6 +42,22 @@ test.each([
   [[...RUN, '--list-hosts', '-l', '!w1'], 0, /hosts \(1\):\n {4}w2\n$/],
   [[...RUN, '--list-tasks'], 0, /Greet\tTAGS: \[hi\]/],
   [[...RUN, '--syntax-check'], 0, /^playbook: site.yml\n$/],
+  [
+    ['exec', 'web', '-i', 'hosts', '-f', '1', '-a', 'echo {{ inventory_hostname }}'],
+    0,
+    /^w1 \| CHANGED \| rc=0 >>\nw1\nw2 /,
+  ],
+  [
+    ['exec', 'w1', '--inventory-file', 'hosts', '-om', 'debug', '-a', '{"msg": [1]}'],
+    0,
+    /^w1 \| SUCCESS => \{"msg":\[1\]/,
+  ],
+  [
+    ['exec', 'w1', '-i', 'hosts', '-m', 'shell', '-a', '{ echo no >&2; exit 3; }'],
+    2,
+    /^w1 \| FAILED \| rc=3 >>\nno\n$/,
+  ],
+  [['exec', 'webs', '-i', 'hosts', '-a', 'true'], 1, /Did you mean "web"/],
   [['status', '--help'], 0, /2 unhealthy/],
   [['status'], 1, /No inventory was given/],
   [['status', '-i', 'hosts', '-l', 'w3'], 1, /matches no host/],

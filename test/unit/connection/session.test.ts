@@ -12,6 +12,7 @@ import { prelude, runRequest } from '../../../runner/connection/protocol.ts';
 import { Script, sh } from '../../../runner/connection/script.ts';
 import { Session } from '../../../runner/connection/session.ts';
 import { TaskError, UnreachableError } from '../../../runner/source/errors.ts';
+import { carriesAnyBytes } from './any-bytes.ts';
 
 const login = { name: 'here', transport: 'local', address: 'localhost' } as const;
 let dir;
@@ -74,12 +75,12 @@ test('a background child neither holds up its request nor writes into a later on
   expect(await output('cd "$TMPDIR"; echo >go; read -r _ <done; echo mine')).toBe('mine\n');
 });
 
-test('any bytes come back as they were sent', () =>
-  fc.assert(
-    fc.asyncProperty(fc.uint8Array({ size: 'medium' }), async (bytes) => {
-      expect((await run('cat', { stdin: Buffer.from(bytes) })).stdout).toEqual(Buffer.from(bytes));
-    }),
-  ));
+test.each(['dash', 'bash --posix'])('%s carries any bytes unchanged', async (program) => {
+  const link = localLink();
+  const session = new Session('here', { ...link, start: () => link.start(new Script(`exec ${program}`)) }, undefined);
+  await carriesAnyBytes(session);
+  await session.close();
+});
 
 test('payloads of every size stay in order with the requests around them', async () => {
   const payloads = [0, 65_536, 65_537, 3_000_000].map((size) => randomBytes(size));
@@ -133,6 +134,7 @@ test('frames are the same however the bytes are chunked', () => {
       const frames = edges.flatMap((from, index) => reader.read(stream.subarray(from, edges[index + 1])));
       expect(frames.map(({ body, label }) => `${body}|${label}`)).toEqual(['a\0tok\n|one', '|exit 0']);
     }),
+    { seed: 1 },
   );
 });
 
