@@ -1,33 +1,31 @@
 import { lines, type Script, sh } from '../../connection/script.ts';
-import type { Reply } from '../../connection/shell.ts';
+import type { Payload, Reply } from '../../connection/shell.ts';
 import type { JsonObject } from '../../source/value.ts';
-import { expanded, globbed } from '../expand.ts';
-import type { ShellModule } from '../module.ts';
+import { expanded } from '../expand.ts';
+import type { ShellModule, TaskContext } from '../module.ts';
 import { failureOf } from '../steps.ts';
+import { type Conditions, reasonNotToRun } from './conditions.ts';
 
-export interface ProgramArgs {
-  chdir?: string;
-  creates?: string;
-  removes?: string;
+export interface ProgramArgs extends Conditions {
   stdin?: string;
-  stdin_add_newline: boolean;
-  strip_empty_ends: boolean;
+  stdin_add_newline?: boolean;
+  strip_empty_ends?: boolean;
 }
 
 interface Program {
   /** How a step names it. Its arguments may hold secrets, so they are left out. */
   name: string;
-  /** As it is registered. */
-  cmd: string | string[];
-  words: Script[];
+  script: Script;
+  payload?: Payload | undefined;
+  /** As it is registered. Ansible's raw and script have none, and register only the exit code and the output. */
+  cmd?: string | string[];
 }
 
 interface ProgramState {
+  program: Program;
   check: boolean;
   started: number;
-  /** Whether anything matches `creates`, and `removes`. */
-  created: boolean;
-  removable: boolean;
+  reason: string | undefined;
 }
 
 const NOT_RUN = {
@@ -41,25 +39,26 @@ const NOT_RUN = {
   delta: null,
 };
 
-function sayIfFound(pattern: string | undefined, folder: string | undefined, word: string): Script | undefined {
-  if (!pattern) return undefined;
-  const paths = folder && !/^[/~$]/.test(pattern) ? sh`${expanded(`${folder}/`)}${globbed(pattern)}` : globbed(pattern);
-  return sh`for f in ${paths}; do if [ -e "$f" ] || [ -L "$f" ]; then echo ${word}; break; fi; done`;
+/** Printed by a script that could not start its program, before the rc that Ansible gives for that. */
+const unstarted = (rc: string) => sh`{ printf 'baton-unstarted %s' ${rc}; exit 1; }`;
+
+/** Replaces the script with a program, which is never one of the shell's own commands. */
+export function execute(words: Script[]): Script {
+  const refuse = (reason: string, rc: string) => sh`{ printf '%s: %s\n' "$1" ${reason} >&2; ${unstarted(rc)}; }`;
+  return sh`set -- ${words}
+case $1 in */*) [ -e "$1" ];; *) command -v -- "$1" >/dev/null;; esac || ${refuse('No such file or directory', '2')}
+case $1 in */*) [ -f "$1" ] && [ -x "$1" ];; esac || ${refuse('Permission denied', '13')}
+exec "$@"`;
 }
 
-function whyNotRun(args: ProgramArgs, state: ProgramState): string | undefined {
-  if (args.creates && state.created) return `${args.creates} exists`;
-  if (args.removes && !state.removable) return `${args.removes} does not exist`;
-  return undefined;
-}
-
-function output(name: string, bytes: Buffer, strip: boolean): JsonObject {
+function output(name: string, bytes: Buffer, strip = false): JsonObject {
   const text = bytes.toString();
   let end = text.length;
   while (strip && (text[end - 1] === '\n' || text[end - 1] === '\r')) end--;
   const kept = text.slice(0, end);
-  const split = kept.split(/\r\n|[\r\n]/);
-  return { [name]: kept, [`${name}_lines`]: split.at(-1) === '' ? split.slice(0, -1) : split };
+  const split = kept.split(kept.includes('\r') ? /\r\n|[\r\n]/ : '\n');
+  if (split.at(-1) === '') split.pop();
+  return { [name]: kept, [`${name}_lines`]: split };
 }
 
 function times(start: number, end: number): JsonObject {
@@ -67,46 +66,41 @@ function times(start: number, end: number): JsonObject {
   return { start: stamp(start), end: stamp(end), delta: stamp(end - start).replace(/^\S+ 0?/, '') };
 }
 
-/** What `command` and `shell` share: all but how their arguments name a program. */
+/** What command, shell, raw and script share: all but how their arguments name a program. */
 export function programModule<Args extends ProgramArgs>(
-  programOf: (args: Args) => Program,
+  programOf: (args: Args, task: TaskContext) => Program | Promise<Program>,
 ): ShellModule<Args, ProgramState> {
   return {
-    async probe({ chdir, creates, removes }, task) {
-      const state = { check: task.check, started: Date.now(), created: false, removable: false };
-      if (!creates && !removes) return state;
-      const script = lines([sayIfFound(creates, chdir, 'created'), sayIfFound(removes, chdir, 'removable')]);
-      const { stdout } = await task.shell.run({ script });
-      return { ...state, created: stdout.includes('created'), removable: stdout.includes('removable') };
+    async probe(args, task) {
+      const [reason, program] = await Promise.all([reasonNotToRun(args, task.shell), programOf(args, task)]);
+      return { program, reason, check: task.check, started: Date.now() };
     },
 
-    decide(args, state) {
-      const { name, cmd, words } = programOf(args);
-      const result = { ...NOT_RUN, cmd, msg: '' };
-      const reason = whyNotRun(args, state);
+    decide(args, { program: { name, cmd, script, payload }, check, reason }) {
+      const result = cmd ? { ...NOT_RUN, cmd, msg: '' } : {};
       if (reason) {
-        const note = output('stdout', Buffer.from(`skipped, since ${reason}`), false);
+        if (!cmd) return { steps: [], skip: `It was not run, since ${reason}.` };
+        const note = output('stdout', Buffer.from(`skipped, since ${reason}`));
         return { steps: [], result: { ...result, ...note, msg: `Did not run the command, since ${reason}` } };
       }
-      if (state.check && !args.creates && !args.removes) {
-        return { steps: [], result, skip: 'Check mode runs no command.' };
-      }
-      const script = lines([!!args.chdir && sh`cd -- ${expanded(args.chdir)} || exit`, sh`exec ${words}`]);
-      const stdin = args.stdin && args.stdin + (args.stdin_add_newline ? '\n' : '');
-      return { steps: [{ summary: `run ${name}`, script, stdin }], result };
+      if (check && !args.creates && !args.removes) return { steps: [], result, skip: 'Check mode runs no command.' };
+      const enter = !!args.chdir && sh`cd -- ${expanded(args.chdir)} || ${unstarted('null')}`;
+      const stdin = payload ?? (args.stdin && args.stdin + (args.stdin_add_newline ? '\n' : ''));
+      return { steps: [{ summary: `run ${name}`, script: lines([enter, script]), stdin }], result };
     },
 
-    conclude(args, state, replies) {
+    conclude(args, { program: { name, cmd }, started }, replies) {
       const reply = replies[0] as Reply;
+      const failure = reply.status === 0 ? undefined : failureOf(`run ${name}`, reply);
+      const rc = failure && /^baton-unstarted (2|13|null)$/.exec(reply.stdout.subarray(0, 32).toString())?.[1];
+      if (rc) return { unchanged: true, result: { rc: JSON.parse(rc), msg: failure }, failure };
       const result = {
         rc: reply.status,
         ...output('stdout', reply.stdout, args.strip_empty_ends),
         ...output('stderr', reply.stderr, args.strip_empty_ends),
-        ...times(state.started, Date.now()),
+        ...(cmd && times(started, Date.now())),
       };
-      if (reply.status === 0) return { result };
-      const failure = failureOf(`run ${programOf(args).name}`, reply);
-      return { result: { ...result, msg: failure }, failure };
+      return failure ? { result: { ...result, msg: 'non-zero return code' }, failure } : { result };
     },
   };
 }

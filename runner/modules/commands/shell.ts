@@ -1,7 +1,7 @@
 import { sh } from '../../connection/script.ts';
 import { TaskError } from '../../source/errors.ts';
 import { expanded } from '../expand.ts';
-import { type ProgramArgs, programModule } from './program.ts';
+import { execute, type ProgramArgs, programModule } from './program.ts';
 
 interface Args extends ProgramArgs {
   cmd: string;
@@ -10,5 +10,5 @@ interface Args extends ProgramArgs {
 
 export const shell = programModule<Args>(({ cmd, executable }) => {
   if (!cmd.trim()) throw new TaskError('No command was given.');
-  return { name: `a script in ${executable}`, cmd, words: [expanded(executable), sh`-c ${cmd}`] };
+  return { name: `a script in ${executable}`, cmd, script: execute([expanded(executable), sh`-c ${cmd}`]) };
 });

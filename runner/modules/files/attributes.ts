@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { lines, type Script, sh } from '../../connection/script.ts';
-import type { JsonObject } from '../../source/value.ts';
 import type { ShellStep } from '../module.ts';
+import { hasLabels, type Labels, setLabels, wrongLabels } from './labels.ts';
 import { applyMode, type Mode, octal } from './mode.ts';
 import type { Inode, PathState } from './state.ts';
 
-export interface Attributes {
+export interface Attributes extends Labels {
   mode?: Mode | undefined;
   /** A name or a number. */
   owner?: string | undefined;
@@ -51,24 +51,29 @@ export function chmod(target: Script, bits: number | undefined): Script | undefi
   return bits === undefined ? undefined : sh`chmod ${modeWord(bits)} -- ${target} || exit`;
 }
 
-/** Gives what is at a path its owner, group and mode. */
-export function attributeSteps(state: PathState, wanted: Attributes): ShellStep[] {
+/** Gives what is at a path its owner, group, mode and labels. `target` may list more that are just like it. */
+export function attributeSteps(state: PathState, wanted: Attributes, target = sh`${state.path}`): ShellStep[] {
   const { path, inode } = state;
   if (!inode) return [];
   const { owner, group, mode } = corrections(state, inode, wanted);
+  const labels = inode.kind === 'link' ? {} : wrongLabels(state.labels ?? '', wanted);
   const changes = [
     ...(owner ? [['owner', inode.owner, owner]] : []),
     ...(group ? [['group', inode.group, group]] : []),
     ...(mode === undefined ? [] : [['mode', octal(inode.mode), octal(mode)]]),
+    ...Object.entries(labels).map(([name, value]) => [name, 'other', value]),
   ];
   if (changes.length === 0) return [];
   const column = (index: number) => changes.map((change) => `${change[0]}: ${change[index]}\n`).join('');
-  const target = sh`${path}`;
+  // An immutable file takes no other change.
+  const isUnlocked = !!labels.attributes?.startsWith('-');
   const script = lines([
+    isUnlocked && setLabels(target, labels),
     // The new owner and group get none of the rights that are about to be taken away.
     (owner ?? group) !== undefined && chmod(target, mode && mode & inode.mode),
     chown(target, { owner, group }, inode.kind === 'link' ? ['-h'] : []),
     chmod(target, mode),
+    !isUnlocked && setLabels(target, labels),
   ]);
   const summary = `set ${changes.map(([name, , value]) => `${name} ${value}`).join(', ')} on ${path}`;
   return [{ summary, script, diff: { path, before: column(1), after: column(2) } }];
@@ -76,7 +81,8 @@ export function attributeSteps(state: PathState, wanted: Attributes): ShellStep[
 
 /** Makes a folder and its missing parents. Each one that it makes gets the attributes; the others are left alone. */
 export function makeFolders(path: string, umask: number, wanted: Attributes): Script {
-  if (wanted.mode === undefined && !wanted.owner && !wanted.group) return sh`mkdir -p -- ${path} || exit`;
+  const isPlain = wanted.mode === undefined && !wanted.owner && !wanted.group && !hasLabels(wanted);
+  if (isPlain) return sh`mkdir -p -- ${path} || exit`;
   const chain: string[] = [];
   for (let folder = path; folder !== posix.dirname(folder); folder = posix.dirname(folder)) chain.unshift(folder);
   const mode = wanted.mode === undefined ? undefined : wantedMode({ path, umask }, wanted.mode, true);
@@ -84,17 +90,8 @@ export function makeFolders(path: string, umask: number, wanted: Attributes): Sc
     sh`for d in ${chain}; do [ ! -d "$d" ] || continue`,
     sh`mkdir -p ${mode === undefined ? [] : ['-m', modeWord(mode)]} -- "$d" || exit`,
     chown(sh`"$d"`, wanted),
+    setLabels(sh`"$d"`, { ...wanted, attributes: undefined }),
     sh`done`,
+    setLabels(sh`${path}`, { attributes: wanted.attributes }),
   ]);
-}
-
-/** The fields that file modules register, as they are once the steps are done. What is not known by then is left out. */
-export function attributeFields(state: PathState, wanted: Attributes, isFolder = false): JsonObject {
-  const { inode } = state;
-  const { owner, group } = inode ? corrections(state, inode, wanted) : wanted;
-  return {
-    mode: octal(wantedMode(state, wanted.mode, isFolder)),
-    ...(owner ? { owner } : inode && { owner: inode.owner, uid: inode.uid }),
-    ...(group ? { group } : inode && { group: inode.group, gid: inode.gid }),
-  };
 }

@@ -2,19 +2,13 @@ import { posix } from 'node:path';
 import { lines, sh } from '../../connection/script.ts';
 import { InputError } from '../../source/errors.ts';
 import { expanded } from '../expand.ts';
-import type { ShellModule, ShellStep } from '../module.ts';
+import type { ActingModule, ShellStep } from '../module.ts';
 import { blocked } from '../steps.ts';
-import {
-  type Attributes,
-  attributeFields,
-  attributeSteps,
-  chown,
-  corrections,
-  makeFolders,
-  modeWord,
-} from './attributes.ts';
+import { type Attributes, attributeSteps, chown, corrections, makeFolders, modeWord } from './attributes.ts';
+import { hasLabels, readLabels, setLabels, wrongLabels } from './labels.ts';
 import { hardLinkSteps, type LinkState, linkTarget, symbolicLinkSteps } from './links.ts';
 import { absoluteMode } from './mode.ts';
+import { applyStep, type FileStep, pathFields, thenLook } from './outcome.ts';
 import { behindLink, type Inode, type PathState, parseInode, survey } from './state.ts';
 import { readTimes, type Times, timeSteps } from './times.ts';
 import { replaceStep } from './write.ts';
@@ -36,6 +30,7 @@ interface State {
   source?: Omit<LinkState, 'own'> | undefined;
   /** Each different type, mode and ownership in the folder. */
   below: Inode[];
+  labelsBelow: string;
   times: string;
 }
 
@@ -56,7 +51,7 @@ function removal({ path, inode }: PathState): ShellStep[] {
   ];
 }
 
-function folder(args: Args, { own, below }: State): ShellStep[] {
+function folder(args: Args, { own, below, labelsBelow }: State): ShellStep[] {
   const { path, inode, umask } = own;
   const summary = `make the folder ${path}`;
   if (!inode)
@@ -64,15 +59,18 @@ function folder(args: Args, { own, below }: State): ShellStep[] {
   if (inode.kind !== 'directory') return [blocked(summary, `${path} exists, and is a ${inode.kind}.`)];
   const fixes = below.map((entry) => corrections(own, entry, args));
   const isOwnedWrongly = fixes.some(({ owner, group }) => owner ?? group);
-  if (!isOwnedWrongly && fixes.every(({ mode }) => mode === undefined)) return attributeSteps(own, args);
+  const labels = args.recurse ? wrongLabels(labelsBelow, args) : {};
+  if (!isOwnedWrongly && !hasLabels(labels) && fixes.every(({ mode }) => mode === undefined))
+    return attributeSteps(own, args);
   const bits = absoluteMode(args.mode ?? '');
   const mode = bits === undefined ? args.mode : modeWord(bits);
   const script = lines([
     isOwnedWrongly && chown(sh`${path}`, args, ['-hR']),
     // Links are left out: whoever can write in the folder could otherwise choose what is changed.
-    !!mode && sh`cd -- ${path} && find . ! -type l -exec chmod -- ${mode} {} +`,
+    !!mode && sh`(cd -- ${path} && find . ! -type l -exec chmod -- ${mode} {} +) || exit`,
+    setLabels(sh`${path}`, labels, true),
   ]);
-  return [{ summary: `set the ownership and mode of everything in ${path}`, script }];
+  return [{ summary: `set the attributes of everything in ${path}`, script }];
 }
 
 function link(args: Args, { own, source }: State): ShellStep[] {
@@ -97,26 +95,33 @@ function stepsFor(kind: Kind, args: Args, state: State): ShellStep[] {
   return [blocked(`set the attributes of ${path}`, reason)];
 }
 
-export const file: ShellModule<Args, State> = {
+export const file: ActingModule<Args, State, FileStep> = {
   async probe(args, { shell }) {
     checkArguments(args);
     const { path, state, src, recurse } = args;
-    const look = { path, follow: args.follow && state !== 'absent' && state !== 'link' && state !== 'hard' };
-    const target = src && { path: state === 'hard' ? src : linkTarget(path, src), follow: true };
+    const look = {
+      path,
+      labels: args,
+      follow: args.follow && state !== 'absent' && state !== 'link' && state !== 'hard',
+    };
+    const target = src && { path: state === 'hard' ? src : linkTarget(path, src), follow: true, labels: args };
     const more = lines([
       src !== undefined && sh`printf %s ${expanded(src)}`,
       sh`printf '\0'`,
       readTimes(args),
       sh`printf '\0'`,
+      recurse && readLabels(args, true),
+      sh`printf '\0'`,
       recurse && LIST_BELOW,
     ]);
     const { states, tail } = await survey(shell, target ? [target, look] : [look], more);
-    const [text = '', times = '', listing = ''] = tail.toString().split('\0');
+    const [text = '', times = '', labelsBelow = '', listing = ''] = tail.toString().split('\0');
     const own = states.at(-1) as PathState;
     return {
       own: look.follow ? behindLink(own) : own,
       source: target ? { text, source: states[0] } : undefined,
       below: listing.split('\n').flatMap((line) => parseInode(line) ?? []),
+      labelsBelow,
       times,
     };
   },
@@ -128,12 +133,9 @@ export const file: ShellModule<Args, State> = {
     if (kind === 'absent') return { steps: removal(own), result: { path, state: kind } };
     const isNew = kind === 'touch' && !own.inode;
     const times = timeSteps(path, args, state.times, kind === 'touch' && !isNew ? 'now' : 'preserve');
-    const result = {
-      path,
-      dest: path,
-      state: kind === 'touch' ? 'file' : kind,
-      ...(state.source ? { src: state.source.text } : attributeFields(own, args, kind === 'directory')),
-    };
-    return { steps: [...stepsFor(kind, args, state), ...times], result };
+    const result = { path, dest: path, src: state.source?.text, ...pathFields(own.inode) };
+    return { steps: thenLook([...stepsFor(kind, args, state), ...times], path), result };
   },
+
+  apply: applyStep,
 };

@@ -1,16 +1,17 @@
-import { createHash } from 'node:crypto';
 import type { Decision } from '../module.ts';
-import { type Attributes, attributeFields } from './attributes.ts';
-import type { Content } from './content.ts';
+import type { Attributes } from './attributes.ts';
+import { type Content, digestOf } from './content.ts';
 import type { Mode } from './mode.ts';
-import { backupField, type FileState, writeSteps } from './write.ts';
+import { pathFields, thenLook } from './outcome.ts';
+import { behindLink } from './state.ts';
+import { backupField, type FileState, newBackupSuffix, writeSteps } from './write.ts';
 
-/** The options that `copy` and `template` share. */
+/** The options that `copy`, `template` and `assemble` share. */
 export interface PutArgs extends Attributes {
   dest: string;
   directory_mode?: Mode;
-  force: boolean;
-  follow: boolean;
+  force?: boolean;
+  follow?: boolean;
   backup: boolean;
   validate?: string;
   unsafe_writes: boolean;
@@ -21,28 +22,42 @@ export interface Delivery {
   /** For `mode: preserve`. */
   sourceMode?: number | undefined;
   target: FileState;
+  backupSuffix: string;
 }
 
-/** Decides for one file. */
-export function put(args: PutArgs, { content, sourceMode, target }: Delivery, backupSuffix: string): Decision {
-  if (!args.force && target.inode) return { steps: [], result: { dest: target.path } };
-  if (args.mode === 'preserve' && sourceMode === undefined)
-    return { steps: [], failure: 'mode: preserve needs a src.' };
-  const options = {
+export function delivery(content: Content, target: FileState, sourceMode?: number): Delivery {
+  return { content, target, sourceMode, backupSuffix: newBackupSuffix() };
+}
+
+export function writeOptions(args: PutArgs, sourceMode: number | undefined, backupSuffix: string) {
+  return {
     ...args,
     mode: args.mode === 'preserve' ? sourceMode : args.mode,
     parents: args.dest.endsWith('/') ? folderAttributes(args) : undefined,
     backupSuffix: args.backup ? backupSuffix : undefined,
   };
+}
+
+export const checksumOf = ({ sha1, bytes }: Content) => sha1 ?? (bytes && digestOf('sha1', bytes));
+
+/** Decides for one file. The steps are for `applyStep`. */
+export function put(args: PutArgs, { content, sourceMode, target, backupSuffix }: Delivery): Decision {
+  if (args.force === false && target.inode) return { steps: [], result: { dest: target.path } };
+  if (args.mode === 'preserve' && sourceMode === undefined) {
+    return { steps: [], failure: 'mode: preserve needs a src that is a file.' };
+  }
+  const options = writeOptions(args, sourceMode, backupSuffix);
+  const { path } = args.follow ? behindLink(target) : target;
+  const isSame = target.digest === content.sha256;
   const result = {
-    dest: target.path,
-    state: 'file',
-    size: content.size,
-    ...(content.bytes && { checksum: createHash('sha1').update(content.bytes).digest('hex') }),
-    ...attributeFields(target, options),
-    ...(target.digest !== content.sha256 && backupField(target, options)),
+    dest: path,
+    checksum: checksumOf(content),
+    ...pathFields(target.inode),
+    ...(isSame
+      ? { path }
+      : { md5sum: content.bytes && digestOf('md5', content.bytes), ...backupField(target, options) }),
   };
-  return { steps: writeSteps(target, content, options), result };
+  return { steps: thenLook(writeSteps(target, content, options), path), result };
 }
 
 export function folderAttributes({ owner, group, directory_mode }: PutArgs): Attributes {

@@ -3,6 +3,7 @@ import type { Shell } from '../../connection/shell.ts';
 import { TaskError } from '../../source/errors.ts';
 import { expanded } from '../expand.ts';
 import { runStep } from '../steps.ts';
+import { type Labels, readLabels } from './labels.ts';
 
 const KINDS = { 1: 'fifo', 2: 'character', 4: 'directory', 6: 'block', 8: 'file', 10: 'link', 12: 'socket' } as const;
 
@@ -31,6 +32,8 @@ export interface PathState {
   link?: { text: string; resolved: string } | undefined;
   /** The checksum of a readable file, if one was asked for. */
   digest?: string | undefined;
+  /** As `readLabels` prints them. */
+  labels?: string | undefined;
   umask: number;
 }
 
@@ -41,30 +44,35 @@ export interface Look {
   inside?: string | undefined;
   follow: boolean;
   hash?: Algorithm | undefined;
+  /** Those that are wanted, which are the only ones read. */
+  labels?: Labels | undefined;
 }
 
 export const ALGORITHMS = ['md5', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512'] as const;
 export type Algorithm = (typeof ALGORITHMS)[number];
 
 /** For `stat -c`. Names may hold spaces, but no colon. */
-const INODE_FORMAT = '%f:%u:%g:%U:%G:%s:%i:%d:%h:%X:%Y:%Z';
-const FIELDS_OF_A_LOOK = 6;
+export const INODE_FORMAT = '%f:%u:%g:%U:%G:%s:%i:%d:%h:%X:%Y:%Z:%x%y%z';
+const FIELDS_OF_A_LOOK = 7;
 
 export function parseInode(line: string): Inode | undefined {
   if (!/^[\da-f]+:\d+:/.test(line)) return undefined;
   const fields = line.split(':');
   const bits = Number.parseInt(line, 16);
   const at = (index: number) => Number(fields[index]);
+  // Only the times that are spelled out at the end have fractions of a second in every stat.
+  const fractions = line.match(/\.\d{9}(?= [-+]\d{4})/g) ?? [];
+  const time = (index: number) => at(9 + index) + Number(fractions[index] ?? 0);
   return {
     kind: KINDS[(bits >> 12) as keyof typeof KINDS],
     mode: bits & 0o7777,
     ...{ uid: at(1), gid: at(2), owner: fields[3] ?? '', group: fields[4] ?? '' },
-    ...{ size: at(5), number: at(6), device: at(7), links: at(8), atime: at(9), mtime: at(10), ctime: at(11) },
+    ...{ size: at(5), number: at(6), device: at(7), links: at(8), atime: time(0), mtime: time(1), ctime: time(2) },
   };
 }
 
 /** One fork for `stat`, and one for a hash. */
-function lookScript({ path, inside, follow, hash }: Look): Script {
+function lookScript({ path, inside, follow, hash, labels }: Look): Script {
   return lines([
     sh`p=${typeof path === 'string' ? expanded(path) : path}`,
     inside !== undefined && sh`case $p in */) p="$p"${inside};; *) [ ! -d "$p" ] || p=$p/${inside};; esac`,
@@ -75,11 +83,13 @@ function lookScript({ path, inside, follow, hash }: Look): Script {
     sh`LC_ALL=C stat ${follow ? ['-L'] : []} -c ${INODE_FORMAT} -- "$p" 2>&1; printf '\0'`,
     hash && sh`[ ! -f "$p" ] || [ ! -r "$p" ] || ${`${hash}sum`} <"$p" || exit`,
     sh`printf '\0'`,
+    labels && readLabels(labels),
+    sh`printf '\0'`,
   ]);
 }
 
 function parseLook([path = '', ...rest]: string[]): PathState {
-  const [umask = '', text, resolved = '', status = '', digest] = rest.map((field) => field.replace(/\n$/, ''));
+  const [umask = '', text, resolved = '', status = '', digest, labels] = rest.map((field) => field.replace(/\n$/, ''));
   const inode = parseInode(status);
   // A path that may not be looked at is not known to be absent.
   if (!inode && !/(?:No such file or directory|Not a directory|symbolic links|link loop)$/.test(status)) {
@@ -87,7 +97,7 @@ function parseLook([path = '', ...rest]: string[]): PathState {
     throw new TaskError(`Could not look at ${path}: ${status.split(': ').at(-1)}.`, { remedy });
   }
   const link = text ? { text, resolved } : undefined;
-  return { path, inode, link, digest: digest?.split(' ')[0] || undefined, umask: Number.parseInt(umask, 8) };
+  return { path, inode, link, digest: digest?.split(' ')[0] || undefined, labels, umask: Number.parseInt(umask, 8) };
 }
 
 /** Looks at paths in one request. `more` then runs with the last of them in `$p`, and its output is the `tail`. */

@@ -1,18 +1,28 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
+import { isVaultFile } from '../../source/text-file.ts';
 import { renderFile } from '../../template/index.ts';
-import type { ShellModule } from '../module.ts';
-import { textContent } from './content.ts';
-import { type Delivery, type PutArgs, put } from './put.ts';
-import { newBackupSuffix, probeFile } from './write.ts';
+import type { ActingModule } from '../module.ts';
+import { secretContent, textContent } from './content.ts';
+import { codecFor } from './encodings.ts';
+import { applyStep, type FileStep } from './outcome.ts';
+import { type Delivery, delivery, type PutArgs, put } from './put.ts';
+import { probeFile } from './write.ts';
 
-export const template: ShellModule<PutArgs & { src: string }, Delivery & { backupSuffix: string }> = {
-  async probe({ src, dest }, task) {
+interface Args extends PutArgs {
+  src: string;
+  output_encoding: string;
+}
+
+export const template: ActingModule<Args, Delivery, FileStep> = {
+  async probe(args, task) {
+    const { src, dest } = args;
     const file = task.findFile('templates', src);
-    const content = textContent(await renderFile(file, task.vars));
-    const target = await probeFile(task.shell, dest, { diff: task.diff, inside: posix.basename(src) });
-    return { content, target, sourceMode: statSync(file).mode & 0o7777, backupSuffix: newBackupSuffix() };
+    const bytes = (await codecFor(args.output_encoding)).encode(await renderFile(file, task.vars));
+    const target = await probeFile(task.shell, dest, { diff: task.diff, inside: posix.basename(src), labels: args });
+    return delivery((isVaultFile(file) ? secretContent : textContent)(bytes), target, statSync(file).mode & 0o7777);
   },
 
-  decide: (args, state) => put(args, state, state.backupSuffix),
+  decide: put,
+  apply: applyStep,
 };

@@ -6,9 +6,10 @@ import { TaskError } from '../../source/errors.ts';
 import type { JsonObject } from '../../source/value.ts';
 import type { ShellStep } from '../module.ts';
 import { blocked, giveUp } from '../steps.ts';
-import { type Attributes, attributeSteps, chmod, chown, makeFolders, wantedMode } from './attributes.ts';
+import { type Attributes, attributeSteps, chmod, chown, corrections, makeFolders, wantedMode } from './attributes.ts';
 import { type Content, contentDiff, SMALL_FILE_BYTES } from './content.ts';
-import { behindLink, type PathState, readUpTo, survey } from './state.ts';
+import { IF_SELINUX, type Labels, setLabels } from './labels.ts';
+import { behindLink, type Inode, type PathState, readUpTo, survey } from './state.ts';
 
 /*
  * To keep a file's content:
@@ -40,9 +41,9 @@ export const DRAFT = sh`"$t"`;
 export async function probeFile(
   shell: Shell,
   path: string,
-  { diff, inside }: { diff: boolean; inside?: string | undefined },
+  { diff, inside, labels }: { diff: boolean; inside?: string | undefined; labels?: Labels },
 ): Promise<FileState> {
-  const look = { path, inside, follow: true, hash: 'sha256' } as const;
+  const look = { path, inside, follow: true, hash: 'sha256', labels } as const;
   const more = diff ? sh`[ ! -r "$p" ] || ${readUpTo(SMALL_FILE_BYTES + 1)}` : undefined;
   const { states, tail } = await survey(shell, [look], more);
   return { ...states[0], bytes: diff && states[0].digest ? tail : undefined };
@@ -74,8 +75,7 @@ export function replaceStep(summary: string, state: PathState, fill: Script, opt
     sh`t=$(mktemp -- ${`${folder}/.baton.XXXXXX`}) || exit`,
     sh`trap 'rm -f -- "$t"' EXIT; trap 'exit 1' HUP INT TERM PIPE`,
     fill,
-    // Only root can keep another user's ownership.
-    inode && sh`{ chown ${`${inode.uid}:${inode.gid}`} -- ${DRAFT} || chgrp ${inode.gid} -- ${DRAFT}; } 2>/dev/null`,
+    inode && inherit(state, inode, options),
     chown(DRAFT, options),
     chmod(DRAFT, wantedMode(state, options.mode, false)),
     !!options.validate && validation(options.validate),
@@ -85,14 +85,26 @@ export function replaceStep(summary: string, state: PathState, fill: Script, opt
       : sh`mv -f -- ${DRAFT} ${path} || exit`,
     sh`trap - EXIT`,
     // The draft was labelled after its folder, not after the name that it has now.
-    relabel(path),
+    !inode && relabel(path),
+    setLabels(sh`${path}`, options),
   ]);
   return { summary, script };
 }
 
+/** Gives the draft what the old file had. Only root can keep another user's ownership, and only GNU cp an ACL. */
+function inherit(state: PathState, inode: Inode, options: Attributes): Script {
+  const { path } = state;
+  const { owner, group, mode = inode.mode } = corrections(state, inode, options);
+  // An ACL comes with the old mode, which must not open the new content to anyone who is about to lose access.
+  const kept = !owner && !group && (inode.mode & ~mode) === 0 ? 'mode,ownership,xattr' : 'ownership';
+  return sh`{ cp --attributes-only --preserve=${kept} -- ${path} ${DRAFT} ||
+chown ${`${inode.uid}:${inode.gid}`} -- ${DRAFT} || chgrp ${inode.gid} -- ${DRAFT}
+${IF_SELINUX} chcon "$(stat -L -c %C -- ${path})" -- ${DRAFT}; } 2>/dev/null`;
+}
+
 function overwrite(state: PathState, options: Attributes): Script {
-  const corrections = attributeSteps(state, options).map(({ script }) => script);
-  return lines([...corrections, sh`cat <${DRAFT} >${state.path}; exit`]);
+  const fixes = attributeSteps(state, options).map(({ script }) => script);
+  return lines([...fixes, sh`cat <${DRAFT} >${state.path}; exit`]);
 }
 
 function validation(command: string): Script {
@@ -119,5 +131,5 @@ export function backupField(state: PathState, { follow, backupSuffix }: WriteOpt
 
 /** A renamed file keeps the SELinux label of its old name. */
 export function relabel(path: string) {
-  return sh`[ ! -e /sys/fs/selinux/enforce ] || restorecon -- ${path} 2>/dev/null || :`;
+  return sh`${IF_SELINUX} restorecon -- ${path} 2>/dev/null || :`;
 }

@@ -59,7 +59,7 @@ describe.each(['curl', 'wget'].filter(which))('with %s alone', (program) => {
   // Each program on this PATH notes its arguments, then runs the real one.
   beforeAll(() => {
     bin = mkdtempSync(join(tmpdir(), 'bin-'));
-    for (const name of [program, ...'stat readlink sha256sum mktemp rm mv cp chmod chown'.split(' ')]) {
+    for (const name of [program, ...'stat readlink sha1sum sha256sum mktemp rm mv cp chmod chown'.split(' ')]) {
       const script = `#!/bin/sh\necho "$*" >>${bin}/log\nexec ${which(name)} "$@"\n`;
       writeFileSync(join(bin, name), script, { mode: 0o755 });
     }
