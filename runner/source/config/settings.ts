@@ -38,6 +38,10 @@ export function loadSettings(): string | undefined {
   for (const [name, setting] of Object.entries<Setting>(SETTINGS)) {
     const found = setting.sources.map(written).find(Boolean);
     if (!found || (found.text === '' && name !== 'DEFAULT_MANAGED_STR')) continue;
+    if (found.position && /\s#/.test(found.text) && name !== 'DEFAULT_MANAGED_STR') {
+      const text = `The "#" is part of the value of ${found.source}. After a value, start a comment with ";".`;
+      sourceWarnings.emit('warning', text, found.position);
+    }
     const value = convert(setting, found);
     checkSupport(setting, String(value), found);
     values.set(name, value);
@@ -99,10 +103,7 @@ function isReadable(path: string): boolean {
 }
 
 function convert({ type }: Setting, { source, text, position }: Written): Types[keyof Types] {
-  const refuse = (wanted: string) => {
-    const remedy = /\s#/.test(text) ? 'After a value, start a comment with ";", not "#".' : undefined;
-    return new InputError(`${source} must be ${wanted}.`, { position, remedy });
-  };
+  const refuse = (wanted: string) => new InputError(`${source} must be ${wanted}.`, { position });
   const items = (separator: string) => text.split(separator).flatMap((item) => unquote(item.trim()) || []);
   const path = (item: string) => {
     const whole = item

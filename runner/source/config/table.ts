@@ -58,7 +58,7 @@ export const SETTINGS = {
   }),
   PLAYBOOK_DIR: setting('path', 'ANSIBLE_PLAYBOOK_DIR playbook_dir'),
 
-  DEFAULT_TRANSPORT: setting('text', 'ANSIBLE_TRANSPORT transport', { usual: 'ssh' }),
+  DEFAULT_TRANSPORT: only('ANSIBLE_TRANSPORT transport', ['ssh', 'smart', 'paramiko', 'local']),
   DEFAULT_REMOTE_USER: setting('text', 'ANSIBLE_REMOTE_USER remote_user'),
   DEFAULT_REMOTE_PORT: setting('number', 'ANSIBLE_REMOTE_PORT remote_port'),
   DEFAULT_PRIVATE_KEY_FILE: setting('path', 'ANSIBLE_PRIVATE_KEY_FILE private_key_file'),
@@ -76,7 +76,10 @@ export const SETTINGS = {
   CONNECTION_PASSWORD_FILE: setting('path', 'ANSIBLE_CONNECTION_PASSWORD_FILE connection_password_file'),
 
   DEFAULT_BECOME: flag('ANSIBLE_BECOME privilege_escalation.become'),
-  DEFAULT_BECOME_METHOD: setting('text', 'ANSIBLE_BECOME_METHOD privilege_escalation.become_method', { usual: 'sudo' }),
+  DEFAULT_BECOME_METHOD: only('ANSIBLE_BECOME_METHOD privilege_escalation.become_method', [
+    'sudo',
+    'ansible.builtin.sudo',
+  ]),
   DEFAULT_BECOME_USER: setting(
     'text',
     'ANSIBLE_SUDO_USER ANSIBLE_BECOME_USER sudo_become_plugin.user privilege_escalation.become_user',

@@ -75,6 +75,11 @@ test.each([
   );
 });
 
+test('a "#" after a value is part of it, with a warning', () => {
+  const { warnings } = load({ 'ansible.cfg': naming('ops # me') });
+  expect([configured('DEFAULT_REMOTE_USER'), warnings]).toEqual(['ops # me', [expect.stringMatching(/with ";"/)]]);
+});
+
 test('a variable that cannot be honoured is named without its value, and a fact cache is only warned of', () => {
   expect(() => load({}, { ANSIBLE_PRIVATE_KEY: 'hunter2' })).toThrow(/^Baton does not support ANSIBLE_PRIVATE_KEY\.$/);
   expect(load({}, { ANSIBLE_CACHE_PLUGIN: 'jsonfile' }).warnings).toEqual([
