@@ -3,10 +3,11 @@ import { didYouMean } from '../../source/suggest.ts';
 import type { Json, JsonObject } from '../../source/value.ts';
 import { hasAddress, nodeAddress } from '../address.ts';
 import { CONFIG_KEYS, type KeyKind, NEWEST_KNOWN_MINOR, SHARED_SETTINGS } from '../distributions/config-keys.ts';
-import { asList, portIn, SECRET_KEY, textSetting, wantedConfig } from '../files/config.ts';
+import { asList, nodeIpIn, portIn, SECRET_KEY, textSetting, wantedConfig } from '../files/config.ts';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import type { Request } from '../plan/request.ts';
 import { isPinned, versionOf } from '../release.ts';
+import { foreignNodeIp } from './fitness.ts';
 
 /* Whether k3s would start with the config that a host is to have, and as the node that it is. */
 
@@ -91,7 +92,9 @@ export function guardSameNode(host: HostView, config: JsonObject, { commands }: 
     };
   }
   const startAddress = nodeAddress(facts, config);
-  if (!(member || facts.data.wal) || (startAddress === address && hasAddress(facts, address))) return undefined;
+  if (!(member || facts.data.wal))
+    return nodeIpIn(config) && startAddress ? foreignNodeIp(host, startAddress) : undefined;
+  if (startAddress === address && hasAddress(facts, address)) return undefined;
   const renew = commands.shipped('replace', [name], { k3s_confirm: 'destroy', k3s_handoff: 'auto' });
   const now = hasAddress(facts, address) ? `it would start with ${startAddress}` : 'it no longer has that address';
   return {

@@ -85,6 +85,14 @@ export function guardClock(joiner: HostView, server: HostView | undefined): Refu
   };
 }
 
+export function foreignNodeIp({ name, facts }: HostView, address: string): Refusal | undefined {
+  if (!facts || hasAddress(facts, address)) return undefined;
+  return {
+    cause: `node-ip is ${address}, which is not an address of ${name}.`,
+    remedy: 'Correct node-ip, or take it out.',
+  };
+}
+
 /** The address that it is to join with has to be its own, and nobody else's. */
 export function guardAddress(
   view: ClusterView,
@@ -98,12 +106,8 @@ export function guardAddress(
   const remedy = 'Set k3s_node_network to the interface or the CIDR on which the nodes reach each other.';
   const address = nodeAddress(facts, configOf(joiner), network, settings.registrationAddress);
   if (!address) return { cause: `${name} has no ${network ? `address on ${network}` : 'default route'}.`, remedy };
-  if (!hasAddress(facts, address)) {
-    return {
-      cause: `node-ip is ${address}, which is not an address of ${name}.`,
-      remedy: 'Correct node-ip, or take it out.',
-    };
-  }
+  const foreign = foreignNodeIp(joiner, address);
+  if (foreign) return foreign;
   const ranges = asList(joiner.settings.serverConfig['cluster-cidr']).join();
   if (network && ranges.includes(':') && ranges.includes('.') && !configOf(joiner)['node-ip']) {
     return {

@@ -91,11 +91,11 @@ export function guardRegistrationAnswers(
   };
 }
 
-/** `ca` is what the registration address offers, if it answers. */
-export function guardUnclaimed(url: string, ca: string | undefined, founder: HostView): Refusal | undefined {
-  if (ca === undefined || ca === founder.facts?.data.ca) return undefined;
+/** `ca` is what an address that nodes join through offers, if it answers. `own` is that of a founder which runs. */
+export function guardUnclaimed(url: string, ca: string | undefined, own: string | undefined): Refusal | undefined {
+  if (ca === undefined || ca === own) return undefined;
   return {
-    cause: `No server holds a cluster, yet one answers at the registration address ${url}.`,
+    cause: `No server in the inventory runs a cluster, yet one answers at ${url}, through which nodes are to join.`,
     remedy: "Add that cluster's servers to the inventory, or set k3s_registration_address to an address of this one.",
   };
 }

@@ -147,10 +147,16 @@ function guardReachable(
   };
 }
 
-function guardRegistration(host: HostView, { leaving, joining }: Intent, { settings }: Request): Refusal | undefined {
+function guardRegistration(
+  host: HostView,
+  { leaving, joining }: Intent,
+  { settings, operation }: Request,
+): Refusal | undefined {
   if (!isAddressOf(host, settings.registrationAddress)) return undefined;
   const afterwards = joining.includes(host) ? asJoined(host) : host;
-  const leaves = leaving.includes(host);
+  // A new datastore is joined only by the servers that are wanted.
+  const isDropped = (operation === 'restore' || operation === 'recover') && isServer(host) && !host.settings.wanted;
+  const leaves = leaving.includes(host) || isDropped;
   // An agent may run a load balancer, but on an etcd server k3s has the port, and serves no API on it.
   if (!leaves && afterwards.only !== 'etcd' && (hasApi(afterwards) || !hasApi(host))) return undefined;
   return {
@@ -179,6 +185,7 @@ export function guardTokenKnown({ token }: ClusterView): Refusal | undefined {
 
 export function doubtsAbout(view: ClusterView, intent: Intent, request: Request): (Refusal | undefined)[] {
   const involved = [...new Set([...view.hosts.filter(belongs), ...intent.joining, ...intent.leaving])];
+  const isRestored = request.operation === 'restore' && !request.backup;
   const staysInPart = view.hosts.some((host) => belongs(host) && !intent.leaving.includes(host));
   return [
     guardIdentity(view, request),
@@ -191,7 +198,7 @@ export function doubtsAbout(view: ClusterView, intent: Intent, request: Request)
     ...guardNames(involved.map((host) => (intent.joining.includes(host) ? asJoined(host) : host))),
     // A restored Node reads as it did when the backup was made.
     ...view.hosts
-      .filter((host) => request.operation !== 'restore' && (host.member || departing(intent).includes(host)))
+      .filter((host) => !isRestored && (host.member || departing(intent).includes(host)))
       .map((host) => guardNamesake(host) ?? (view.live ? guardSuccessor(host, request) : undefined)),
     ...departing(intent).map((host) => guardOneNode(view, host)),
     ...intent.leaving.map((host) => guardReachable(view, host, view.live && staysInPart, request)),

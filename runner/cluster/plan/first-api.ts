@@ -2,11 +2,13 @@ import type { ClusterView, HostSettings, HostView, Refusal } from '../model.ts';
 import { hasApi } from '../split-roles.ts';
 import { asJoined, isRival, isServer, namesOf } from '../view.ts';
 import { firstApiPointer } from './pointers.ts';
-import { intentOf, type Request } from './request.ts';
+import { intentOf, type Operation, type Request } from './request.ts';
 import { presumedNode } from './startup.ts';
 import type { Verdict } from './verdict.ts';
 
 /* Where only servers without a control plane hold etcd, nothing can be asked of Kubernetes until one with it runs. */
+
+const ADDS_HOSTS: Operation[] = ['converge', 'install', 'extend', 'recover', 'restore'];
 
 /** A new one comes before a member, since the user may be adding it because that member will not start. */
 function chooseFirstApi(view: ClusterView, { operation }: Request): HostView | undefined {
@@ -21,7 +23,7 @@ function chooseFirstApi(view: ClusterView, { operation }: Request): HostView | u
 export function guardFirstApi(
   view: ClusterView,
   server: HostView | undefined,
-  { commands }: Request,
+  { commands, operation }: Request,
 ): Refusal | undefined {
   if (server?.settings.inLimit) return undefined;
   if (server) {
@@ -31,9 +33,10 @@ export function guardFirstApi(
       remedy: `Start it, then run this again:\n${commands.shipped('extend', namesOf(servers))}`,
     };
   }
+  const addsAny = ADDS_HOSTS.includes(operation) && view.hosts.every(({ settings }) => settings.inLimit);
   return {
     cause: 'No API server runs, and this run can start none: the servers that hold etcd have disable-apiserver.',
-    remedy: `Bring back a server with the control plane. Or add one that has disable-etcd: true in its k3s_server:\n${commands.shipped('install')}`,
+    remedy: `Bring back a server with the control plane. Or add one that has disable-etcd: true in its k3s_server${addsAny ? ', and run this again.' : `:\n${commands.shipped('install')}`}`,
   };
 }
 

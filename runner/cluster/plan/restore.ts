@@ -19,8 +19,10 @@ export function restorationOf(view: ClusterView, { settings }: Request): Recover
   const fit = servers.filter(
     (host) => host.settings.wanted && !host.settings.dead && hasDatastore(host) && hasDatastore(asJoined(host)),
   );
-  const survivor =
-    fit.find(({ name }) => name === settings.handoff) ?? fit.find((host) => host === primaryOf(view)) ?? fit[0];
+  // A member has a binary that works, so no download can fail once the others have been stopped.
+  const rank = (host: HostView) =>
+    [host.name === settings.handoff, host.state === 'member', host === primaryOf(view)].map(Number).join('');
+  const [survivor] = fit.toSorted((a, b) => rank(b).localeCompare(rank(a)));
   const holdsOrSeeks = ({ facts }: HostView) => facts?.data.wal || facts?.data.sqlite || isRunning(facts?.service);
   return survivor && { survivor, setAside: servers.filter((host) => host !== survivor && holdsOrSeeks(host)) };
 }

@@ -90,6 +90,10 @@ export const isForecast = ({ start, firstApi, found, view }: Plan) =>
   // An external datastore may hold a cluster already.
   start.length + firstApi.length > 0 || (found.length > 0 && view.datastore === 'external');
 
+/** Whether the host gets all its files anew. A first API server that is a member only gets a join address. */
+export const joinsIn = ({ pointers, firstApi }: Plan, name: string) =>
+  pointers.joining.has(name) && !firstApi.some((host) => host.name === name && host.state === 'member');
+
 /** Whether a real run would write anything on a host. */
 export function hasWork({ pointers, unreachable: _, view: __, ...rest }: Plan): boolean {
   return (

@@ -2,20 +2,21 @@ import { partsIn } from '../../cluster/backup/archive.ts';
 import { diagnose } from '../../cluster/diagnosis.ts';
 import { dataPaths, setupPaths } from '../../cluster/distributions/paths.ts';
 import { renderJoinFile } from '../../cluster/files/join.ts';
-import { guardReset } from '../../cluster/guards/moment.ts';
+import { guardBinary, guardReset } from '../../cluster/guards/moment.ts';
 import type { Machine } from '../../cluster/machine.ts';
 import type { HostFacts, HostView } from '../../cluster/model.ts';
 import { readHealth } from '../../cluster/observe.ts';
+import { guardBackupVersion } from '../../cluster/plan/restore.ts';
 import { hasApi } from '../../cluster/split-roles.ts';
 import { namesOf } from '../../cluster/view.ts';
 import { obstacleTo, waitFor } from '../../cluster/wait.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
-import { factsOf, runOf } from './context/run.ts';
+import { factsOf, runOf, type Sight } from './context/run.ts';
 import { scratchFolder } from './context/workspace.ts';
 
 interface Args {
-  state: 'set_aside' | 'reset' | 'restored' | 'served' | 'migrated';
+  state: 'set_aside' | 'reset' | 'stopped' | 'restored' | 'served' | 'migrated';
 }
 
 interface State {
@@ -30,17 +31,28 @@ interface DatastoreStep extends Step {
   state: State;
 }
 
+async function sightFor(state: Args['state'], task: TaskContext): Promise<Sight> {
+  const run = runOf(task);
+  const { plan, request } = run;
+  if (state === 'migrated' || state === 'served') {
+    const due = state === 'migrated' ? plan.migrate : [...plan.found, ...plan.firstApi];
+    if (!namesOf(due).includes(task.host)) throw new TaskError(`The plan has no such step for ${task.host}.`);
+    return state === 'served' ? run.planned(task.host) : run.look(task);
+  }
+  const backup = state === 'restored' ? request.backup : undefined;
+  if (!backup) return run.guarded(task, ({ view, host }) => guardReset(view, host, plan));
+  // Its binary may have come only just now.
+  const fits = ({ view, host }: Sight) =>
+    host.facts?.binary.version ? guardBackupVersion(host, backup, true) : guardBinary(view, host, undefined);
+  return run.guarded(task, (now) => guardReset(now.view, now.host, plan) ?? fits(now), await run.lookAtFiles(task));
+}
+
 /** Changes which data a server has, or how it keeps it. */
 export const k3sDatastore: ActingModule<Args, State, DatastoreStep> = {
   async probe({ state }, task) {
     const run = runOf(task);
     const { plan } = run;
-    const due = { migrated: plan.migrate, served: [...plan.found, ...plan.firstApi] }[state as string];
-    if (due && !namesOf(due).includes(task.host)) throw new TaskError(`The plan has no such step for ${task.host}.`);
-    const { host } =
-      state === 'served'
-        ? run.planned(task.host)
-        : await run.guarded(task, (sight) => (due ? undefined : guardReset(sight.view, sight.host, plan)));
+    const { host } = await sightFor(state, task);
     const isEmpty = plan.found.length > 0 && plan.view.datastore !== 'external';
     const renewed = plan.restore.length > 0 ? plan.view.hosts : isEmpty ? [] : [host];
     return { program: run.settings.distribution.program, host, renewed: renewed.map(({ nodeName }) => nodeName) };
@@ -61,8 +73,8 @@ export const k3sDatastore: ActingModule<Args, State, DatastoreStep> = {
         ...(factsOf(host).data.reset ? [] : [step('reset', 'reset etcd to this one member')]),
         step('rebuild', 'rebuild it from a snapshot of itself'),
       ],
+      stopped: [stop],
       restored: [
-        stop,
         copy,
         step('restore', 'restore the backup'),
         ...(hasApi(host) ? [step('forget', `start ${program}, and delete the restored node passwords`)] : []),

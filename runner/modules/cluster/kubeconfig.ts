@@ -7,7 +7,7 @@ import { mergeKubeconfig, refusalToMerge } from '../../cluster/files/merge-kubec
 import type { ClusterSettings, Refusal } from '../../cluster/model.ts';
 import type { Plan } from '../../cluster/plan/verdict.ts';
 import { hasApi } from '../../cluster/split-roles.ts';
-import { asJoined } from '../../cluster/view.ts';
+import { asJoined, isAddressOf } from '../../cluster/view.ts';
 import { quote } from '../../connection/script.ts';
 import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step } from '../module.ts';
@@ -50,7 +50,8 @@ export const k3sKubeconfig: ActingModule<{ renewed: boolean }, State, Step & { p
     const { kubeconfig: path, registrationAddress, context, mergeInto } = run.settings;
     const present = await readIfThere(path);
     const ours = present?.startsWith(MANAGED_LINE) ? present : undefined;
-    const member = [primary ?? [], view.hosts]
+    const current = ours && addressOfKubeconfig(ours);
+    const member = [primary ?? [], view.hosts.filter((host) => isAddressOf(host, current)), view.hosts]
       .flat()
       .find((host) => hasApi(host) && host.healthy && !run.removes(host.name) && !run.isIn('stop', host.name));
     // With split roles, a run may replace every API server.
@@ -59,7 +60,7 @@ export const k3sKubeconfig: ActingModule<{ renewed: boolean }, State, Step & { p
       const useless = ends && ours && run.plan.wipe.some(({ facts }) => facts?.data.ca === caOfKubeconfig(ours));
       return { path, present: useless ? present : undefined, wanted: undefined };
     }
-    const address = apiAddress(view, server, registrationAddress, ours && addressOfKubeconfig(ours));
+    const address = apiAddress(view, server, registrationAddress, current);
     const merge =
       mergeInto === undefined ? undefined : { path: mergeInto, present: (await readIfThere(mergeInto)) ?? '' };
     const isNew = found.length > 0 || [...restore, ...firstApi].some(({ state }) => state !== 'member');

@@ -3,7 +3,7 @@ import type { Run } from '../harness/run.ts';
 import { takeBeat, violation } from '../harness/scene.ts';
 import { addressInUrl, configOf, joinAddress, lacksApi } from '../model/config.ts';
 import { copiesOf, hasQuorum } from '../model/etcd.ts';
-import { isReady, reachesDatastore } from '../model/kubernetes.ts';
+import { apiServersOf, isReady, reachesDatastore } from '../model/kubernetes.ts';
 import { isReadable } from '../model/network.ts';
 import { type Cluster, type Config, FREE_ADDRESS, type Host, has, VIP } from '../model/world.ts';
 import {
@@ -39,9 +39,10 @@ export function checkGoal(run: Run): void {
     members.every((host) => !hasQuorum(scene.world, host) || clusterOn(host) === cluster),
     'the servers hold two clusters',
   );
+  const serving = cluster && apiServersOf(scene.world, cluster).length > 0 ? cluster : undefined;
   for (const host of hosts.filter((each) => isChosen(scene, command, each))) {
     const wanted = settingsOf(scene, command, host).k3s_state !== 'uninstalled' && !leavesServicesAlone(command);
-    if (isToLeave(scene, command, host)) checkGone(run, host, cluster);
+    if (isToLeave(scene, command, host)) checkGone(run, host, serving);
     else if (isToStop(scene, command, host)) expect(!host.process || !isReadable(host), `${host.name} still runs`);
     else if (wanted && isReadable(host)) checkMember(run, host, cluster);
   }
@@ -51,7 +52,7 @@ export function checkGoal(run: Run): void {
     expect(cluster?.canary === backedUp(scene).canary, 'the backup is not of this cluster');
   const observes =
     command.playbook === 'backup' || command.vars.k3s_state === 'stopped' || command.vars.k3s_state === 'validated';
-  if (cluster && !observes && cluster === ownCluster(scene)) checkAddresses(run, cluster);
+  if (serving && !observes && serving === ownCluster(scene)) checkAddresses(run, serving);
 }
 
 function checkGone({ scene, writes }: Run, host: Host, cluster: Cluster | undefined): void {
@@ -125,7 +126,7 @@ function checkAddresses({ scene, command, writes }: Run, cluster: Cluster): void
     scene.listing.vars.k3s_registration_address,
     ...apiServers.map(({ address }) => address),
   ];
-  if (writes.length === 0 || apiServers.length === 0) return;
+  if (writes.length === 0) return;
   expect(
     atob(authority) === cluster.ca && addresses.includes(addressInUrl(url)),
     'the kubeconfig does not lead to the cluster',

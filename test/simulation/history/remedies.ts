@@ -105,7 +105,11 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   [/^Add that cluster's servers to the inventory\./, (finding) => (listAll(finding) ? undefined : finding.printed)],
   [
     /^Add that cluster's servers to the inventory,/,
-    (finding) => (listAll(finding) ? undefined : unset('k3s_registration_address')(finding)),
+    (finding) => {
+      if (listAll(finding)) return;
+      if (finding.command.playbook === 'restore') return 'give up';
+      for (const name of ['k3s_registration_address', 'k3s_kube_vip']) unset(name)(finding);
+    },
   ],
   [/^Add (or mend )?another server first/, endIfAsked],
   [
@@ -268,6 +272,7 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
     /^Make that address lead to/,
     ({ scene }) => {
       const { vars } = scene.listing;
+      delete vars.k3s_kube_vip;
       if (vars.k3s_registration_address === VIP) delete vars.k3s_registration_address;
       else vars.k3s_registration_address = VIP;
       // Baton never rewrites a load balancer's address in it.
@@ -279,8 +284,10 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   [/^Did you mean "node-label"/, unset('k3s_agent', 'node-lable')],
   [
     /^Set it once, in the k3s_server/,
-    ({ scene, command }) => {
-      unset('k3s_server', 'cluster-domain')({ scene });
+    ({ scene, command, cause }) => {
+      const [key] = cause.split(' ');
+      const isExternal = !listedHosts(scene).some(({ data }) => data.wal ?? data.sqlite);
+      if (key !== 'datastore-endpoint' || !isExternal) unset('k3s_server', key)({ scene });
       return converges(command) && !command.limit && command.playbook === 'site'
         ? undefined
         : { playbook: 'site', vars: {} };

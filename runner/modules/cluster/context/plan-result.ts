@@ -4,7 +4,7 @@ import { stagedPath } from '../../../cluster/distributions/paths.ts';
 import { changesTo } from '../../../cluster/files/extras.ts';
 import type { HostView } from '../../../cluster/model.ts';
 import type { Request } from '../../../cluster/plan/request.ts';
-import type { Plan } from '../../../cluster/plan/verdict.ts';
+import { joinsIn, type Plan } from '../../../cluster/plan/verdict.ts';
 import { binarySource } from '../../../cluster/release.ts';
 import { isServer, namesOf } from '../../../cluster/view.ts';
 import type { JsonObject } from '../../../source/value.ts';
@@ -28,7 +28,7 @@ function hostEntries(plan: Plan, request: Request, version: string | undefined):
   ];
   const entry = (host: HostView): JsonObject => {
     const { name, facts, role, state, problem, settings } = host;
-    const joins = plan.pointers.joining.has(name) && !(state === 'member' && plan.firstApi.includes(host));
+    const joins = joinsIn(plan, name);
     const wanted = joins || rewritten.has(name) ? request.files.get(name) : undefined;
     const missing =
       facts && wanted ? changesTo(facts, wanted, request.settings.distribution, evicted.has(name)).missing : [];

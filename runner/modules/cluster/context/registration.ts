@@ -5,7 +5,7 @@ import type { ClusterSettings, HostView, Refusal } from '../../../cluster/model.
 import { registrationUrl } from '../../../cluster/plan/pointers.ts';
 import type { Plan } from '../../../cluster/plan/verdict.ts';
 import { isForecast } from '../../../cluster/plan/verdict.ts';
-import { isAddressOf } from '../../../cluster/view.ts';
+import { isAddressOf, isRunning } from '../../../cluster/view.ts';
 
 /** Nothing may answer at the registration address of a new cluster, and only this one at that of a running one. */
 export async function checkRegistration(
@@ -25,7 +25,15 @@ export async function checkRegistration(
   const offered = (host: HostView, url: string) => orNothing(reach(host.name).caAt(url));
   if (founder) {
     const url = registrationAddress && registrationUrl(registrationAddress, founder);
-    return url ? guardUnclaimed(url, await offered(founder, url), founder) : undefined;
+    return url ? guardUnclaimed(url, await offered(founder, url), founder.facts?.data.ca) : undefined;
+  }
+  const [survivor] = plan.restore;
+  // The cluster that the backup is of may still run, on servers that the inventory no longer has.
+  if (survivor && ![survivor, ...plan.setAside].some(({ facts }) => isRunning(facts?.service))) {
+    const urls = view.hosts.flatMap(({ facts }) => facts?.pointer.server ?? []);
+    if (registrationAddress) urls.push(registrationUrl(registrationAddress, survivor));
+    const answers = [...new Set(urls)].map(async (url) => guardUnclaimed(url, await offered(survivor, url), undefined));
+    return (await Promise.all(answers)).find(Boolean);
   }
   // The plan is made again once the servers run.
   if (isForecast(plan)) return undefined;

@@ -9,7 +9,7 @@ import type {
 } from '../../../cluster/model.ts';
 import { observe } from '../../../cluster/observe.ts';
 import type { Request } from '../../../cluster/plan/request.ts';
-import type { Phases, Plan } from '../../../cluster/plan/verdict.ts';
+import { joinsIn, type Phases, type Plan } from '../../../cluster/plan/verdict.ts';
 import { hasApi } from '../../../cluster/split-roles.ts';
 import { isServer, namesOf, viewOf } from '../../../cluster/view.ts';
 import { type Patience, waitFor } from '../../../cluster/wait.ts';
@@ -79,7 +79,7 @@ export class ClusterRun {
   }
 
   joins(name: string): boolean {
-    return this.plan.pointers.joining.has(name);
+    return joinsIn(this.plan, name);
   }
 
   /** Check mode changes nothing, so there it goes by the plan. */
