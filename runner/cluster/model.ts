@@ -54,7 +54,7 @@ export interface HostSettings {
   installDir: string;
   startOnBoot: boolean;
   purge: boolean;
-  /** An exact version or a channel. */
+  /** An exact version, a channel or a commit. */
   release: string;
   /** A file on the controller. */
   binary: { path: string; sha256: string } | undefined;
@@ -183,7 +183,9 @@ export interface HostFacts {
   userDropIns: JsonObject;
   pointer: Pointer;
   dataDir: string;
-  binary: { path: string; version?: string | undefined; sha256?: string | undefined };
+  binary: { path: string; version?: string | undefined; commit?: string | undefined; sha256?: string | undefined };
+  /** A certificate is near its end, and a restart would renew it. */
+  certificatesDue?: boolean;
   service: ServiceFacts;
   data: DataFacts;
 }

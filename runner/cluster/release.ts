@@ -1,6 +1,6 @@
 import { compareBuild, valid } from 'semver';
 import type { Distribution } from './distributions/table.ts';
-import type { ClusterView, HostView, Refusal } from './model.ts';
+import type { ClusterView, HostFacts, HostView, Refusal } from './model.ts';
 import { isServer } from './view.ts';
 
 /** `uname -m` to the suffix of the binary's name and the architecture in the name of its list of checksums. */
@@ -15,6 +15,12 @@ const architectureOf = (host: HostView) =>
 
 export const isPinned = (release: string) => /^v\d+\.\d+\.\d+/.test(release);
 
+export const isCommit = (release: string) => /^[0-9a-f]{40}$/.test(release);
+
+/** A binary prints the start of its commit. */
+export const isBuildOf = (commit: string, facts: HostFacts | undefined) =>
+  Boolean(facts?.binary.commit && commit.startsWith(facts.binary.commit));
+
 /** The oldest that a server has, since no node may be newer than a server. */
 export function versionOf(view: ClusterView): string | undefined {
   const versions = view.hosts.flatMap((host) => {
@@ -27,15 +33,20 @@ export function versionOf(view: ClusterView): string | undefined {
 export type BinarySource =
   | { from: 'host' }
   | { from: 'controller'; file: string }
-  | { from: 'release'; url: string; checksums: string; version: string };
+  | { from: 'release' | 'commit'; url: string; checksums: string; version: string };
 
 /** `unpinned` is the running cluster's version, or for a new cluster the channel's. */
 export function binarySource(host: HostView, distribution: Distribution, unpinned: string | undefined): BinarySource {
   const { binary, release, releasesUrl } = host.settings;
   const present = host.facts?.binary;
   if (binary) return present?.sha256 === binary.sha256 ? { from: 'host' } : { from: 'controller', file: binary.path };
-  const version = isPinned(release) ? release : unpinned;
   const architecture = architectureOf(host);
+  if (isCommit(release)) {
+    const url = `${releasesUrl}/${distribution.program}${architecture?.suffix}-${release}`;
+    if (isBuildOf(release, host.facts)) return { from: 'host' };
+    return { from: 'commit', version: release, url, checksums: `${url}.sha256sum` };
+  }
+  const version = isPinned(release) ? release : unpinned;
   if (version === undefined || architecture === undefined || present?.version === version) return { from: 'host' };
   const folder = `${releasesUrl}/releases/download/${encodeURIComponent(version)}`;
   return {

@@ -115,8 +115,8 @@ test.each([
   ],
   [
     'a variable that is not supported',
-    { k3s_config_file: '/opt/k3s.yaml' },
-    /does not support the variable k3s_config_file.*inventory\.yml:\d+/s,
+    { k3s_config_yaml_d_dir: '/opt/drop-ins' },
+    /would not read k3s_config_yaml_d_dir.*inventory\.yml:\d+/s,
   ],
   ['a version with no build', { k3s_release_version: '1.34.3' }, /neither a version nor a channel/],
   ['a dead host that is not in the inventory', { k3s_dead: ['c'] }, /k3s_dead names "c"/],

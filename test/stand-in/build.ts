@@ -10,7 +10,8 @@ import { ADMIN_KUBECONFIG, CONTAINERD_SOCKET, tool } from './system/paths.ts';
 
 /** The shell runs this and never gets past it; to Node it is a string and a comment. So `kubectl` starts no Node. */
 function shellDispatch(version) {
-  const about = `'k3s version ${version} (${sha256(version).slice(0, 8)})' 'go version go1.24.11'`;
+  const commit = /\+k3s-(\w{8})$/.exec(version)?.[1] ?? sha256(version).slice(0, 8);
+  const about = `'k3s version ${version} (${commit})' 'go version go1.24.11'`;
   const kubeconfig = `[ -n "$KUBECONFIG" ] || [ ! -e ${ADMIN_KUBECONFIG} ] || export KUBECONFIG=${ADMIN_KUBECONFIG}`;
   return [
     `case \${0##*/} in kubectl|crictl|ctr) set -- "\${0##*/}" "$@";; esac`,

@@ -9,7 +9,9 @@ import { log, unsupported } from './system/log.ts';
 
 const SERVICES = { server: runServer, agent: runAgent };
 
-async function main([command, ...args]) {
+async function main(words) {
+  // This flag may also come before the command.
+  const [command, ...args] = words[0] === '--debug' ? [...words.slice(1), words[0]] : words;
   if (command === 'etcd-snapshot') return runSnapshotCommand(args);
   if (command === 'certificate') return runCertificateCommand(args);
   if (!Object.hasOwn(SERVICES, command)) throw unsupported(`the command "${command ?? 'help'}"`);

@@ -109,6 +109,11 @@
       include_tasks: stop.yml
       for_hosts: "{{ k3s_plan.stop }}"
 
+    - name: Keep the login user's kubeconfig on the servers in step
+      include_role: { name: k3s_install, tasks_from: user-kubectl }
+      for_hosts: "{{ k3s_plan.hosts | dict2items | selectattr('value.in_limit') | rejectattr('value.state', '==', 'unknown') | map(attribute='key') }}"
+      when: user_kubectl | default(false) | bool
+
     - name: Report the hosts that were left out
       include_tasks: unreachable.yml
       for_hosts: "{{ k3s_plan.unreachable }}"

@@ -1,6 +1,10 @@
 # Makes the cluster match the inventory: install, extend, reconfigure and shrink.
-- name: Observe the cluster, plan and guard
-  k3s_plan: { operation: converge }
-  register: k3s_plan
+- import_tasks: converge.yml
+  when: k3s_build_cluster | default(true) | bool
 
-- import_tasks: apply.yml
+- name: Take the hosts that stand alone, one at a time
+  include_tasks: converge.yml
+  for_hosts: "{{ ansible_play_batch }}"
+  serial: 1
+  vars: { k3s_in_turn: true }
+  when: not k3s_build_cluster | default(true) | bool

@@ -3,15 +3,25 @@
   become_user: root
   vars:
     k3s_fetch: "{{ k3s_host.binary }}"
-    k3s_relay: "{{ k3s_fetch.from == 'release' and k3s_download.msg | default('') is match('Could not') }}"
+    k3s_relay: "{{ 'url' in k3s_fetch and k3s_download.msg | default('') is match('Could not') }}"
+    k3s_sum: "{{ k3s_commit_sum.stdout.split() | first if k3s_fetch.from == 'commit' else k3s_fetch.checksums }}"
   block:
+    # That file names the binary without its commit, so get_url would not find it there.
+    - name: Read the SHA-256 of a commit's build
+      command:
+        argv: [curl, -q, -fsSL, --max-time, "60", --url, "{{ k3s_fetch.checksums }}"]
+      when: k3s_fetch.from == 'commit'
+      register: k3s_commit_sum
+      check_mode: false
+      changed_when: false
+
     - name: Download the binary and check its SHA-256
       get_url:
         url: "{{ k3s_fetch.url }}"
-        checksum: "sha256:{{ k3s_fetch.checksums }}"
+        checksum: "sha256:{{ k3s_sum }}"
         dest: "{{ k3s_fetch.path }}"
         mode: "0755"
-      when: k3s_fetch.from == 'release'
+      when: "'url' in k3s_fetch"
       register: k3s_download
       # A host that cannot reach the release gets it from the controller. A wrong checksum is a failure.
       failed_when: k3s_download is failed and k3s_download.msg is not search('curl')
@@ -28,7 +38,7 @@
         - name: Download the binary to the controller
           get_url:
             url: "{{ k3s_fetch.url }}"
-            checksum: "sha256:{{ k3s_fetch.checksums }}"
+            checksum: "sha256:{{ k3s_sum }}"
             dest: "{{ k3s_fetch.cache }}"
 
     - name: Upload the binary

@@ -1,4 +1,4 @@
-# Puts k3s on an empty host and starts it. Its join address decides whether it founds the cluster or joins it.
+# Puts k3s on an empty host and has it join a cluster whose API answers.
 - import_tasks: prepare.yml
 
 - name: Start the service

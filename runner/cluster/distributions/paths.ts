@@ -1,3 +1,4 @@
+import { dirname } from 'node:path/posix';
 import type { Distribution } from './table.ts';
 
 export const ADOPTED_CONFIG = 'baton-adopted.yaml';
@@ -7,15 +8,16 @@ export const KUBE_VIP_MANIFEST = 'baton-kube-vip.yaml';
 export const REGISTRIES = 'registries.yaml';
 
 /** Where a host keeps everything but its data. An adopted unit keeps its name. */
-export function setupPaths({ program, configDir }: Distribution, unitName = program) {
+export function setupPaths({ program, configDir, moved }: Distribution, unitName = program) {
+  const config = moved?.config ?? `${configDir}/config.yaml`;
   return {
-    unit: `/etc/systemd/system/${unitName}.service`,
-    config: `${configDir}/config.yaml`,
-    dropIns: `${configDir}/config.yaml.d`,
+    unit: `${moved?.units ?? '/etc/systemd/system'}/${unitName}.service`,
+    config,
+    dropIns: `${config}.d`,
     // The last drop-in by name wins.
-    join: `${configDir}/config.yaml.d/zz-baton-join.yaml`,
+    join: `${config}.d/zz-baton-join.yaml`,
     // Outside the data folder: a server that has lost its data and has no token would start a cluster of its own.
-    token: `${configDir}/cluster-token`,
+    token: moved?.token ?? `${dirname(config)}/cluster-token`,
     agentToken: `${configDir}/agent-token`,
     /** The extra files that Baton has written, so that it removes no others. */
     fileList: `${configDir}/baton-files`,
@@ -23,6 +25,8 @@ export function setupPaths({ program, configDir }: Distribution, unitName = prog
     stamp: `/run/baton-${program}.started`,
   };
 }
+
+export const initScript = (unitName: string) => `/etc/init.d/${unitName}`;
 
 /** Where a new binary waits for the restart of its host. */
 export const stagedPath = (binary: string) => `${binary}.next`;

@@ -13,6 +13,8 @@ export interface Distribution {
   channels: string | undefined;
   /** Without a pod network of its own, a Node stays NotReady until the user installs one. */
   bringsPodNetwork: boolean;
+  /** The paths that the inventory has chosen. */
+  moved?: { config?: string | undefined; token?: string | undefined; units?: string | undefined };
 }
 
 export const distributions = {

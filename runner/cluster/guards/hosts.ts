@@ -45,10 +45,7 @@ function guardInstaller(host: HostView, { operation, settings }: Request): Refus
   if (facts.foreignUnits.length > 0) {
     return {
       cause: `${name} has a unit that Baton cannot adopt: ${facts.foreignUnits.join(', ')}.`,
-      remedy:
-        facts.init === 'openrc'
-          ? "Baton adopts no other installer's OpenRC service. Remove it if it is a leftover; otherwise go on managing this cluster as before."
-          : `Disable and stop it if it is a second one. Otherwise give it a plain "${program} server" or "${program} agent" command, with the usual config file.`,
+      remedy: `Disable and stop it if it is a second one. Otherwise give it a plain "${program} server" or "${program} agent" command, and set k3s_config_file and k3s_systemd_unit_dir if it does not use the usual paths.`,
     };
   }
   const unsupported = UNSUPPORTED_KEYS.filter((key) => textSetting(facts.config, key) === 'true');

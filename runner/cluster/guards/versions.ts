@@ -1,6 +1,6 @@
 import { coerce, compareBuild, lt, valid } from 'semver';
 import type { ClusterView, HostView, Refusal } from '../model.ts';
-import { isPinned, versionOf } from '../release.ts';
+import { isBuildOf, isCommit, isPinned, versionOf } from '../release.ts';
 import { hasDatastore } from '../split-roles.ts';
 import { isServer } from '../view.ts';
 
@@ -18,6 +18,7 @@ export const isOlder = (a: string, b: string) => Boolean(valid(a) && valid(b)) &
 /** Whether the host is asked to have another binary than it has. A channel never asks that. */
 export function wantsOtherBinary({ settings: { binary, release }, facts }: HostView): boolean {
   if (binary) return facts?.binary.sha256 !== binary.sha256;
+  if (isCommit(release)) return !isBuildOf(release, facts);
   return isPinned(release) && facts?.binary.version !== release;
 }
 

@@ -37,6 +37,7 @@ export function needsRestart(host: HostView, request: Request): boolean {
   const wanted = request.files.get(name);
   if (isForced(host, request)) return true;
   if (request.operation !== 'converge' || !wanted || !facts) return false;
+  if (facts.certificatesDue) return true;
   // The unit lists the files that k3s reads at its start, so dropping one of them changes the unit.
   const differs = facts.files.unit !== wanted.unit || facts.files.config !== wanted.config;
   const { missing } = changesTo(facts, wanted, request.settings.distribution);

@@ -78,7 +78,9 @@ export function eraseInstallation(distribution: Distribution, facts: HostFacts):
   const { unit, config, dropIns, join, token, agentToken, fileList, stamp } = setupPaths(distribution, unitName);
   const { program, nodePassword, configDir } = distribution;
   // Image archives are kept with the user's data.
-  const extras = (texts.get(fileList) ?? '').split('\n').filter((path) => path.startsWith(`${configDir}/`));
+  const extras = (texts.get(fileList) ?? '')
+    .split('\n')
+    .filter((path) => [configDir, dropIns].some((folder) => path.startsWith(`${folder}/`)));
   const scripts = ['killall', 'uninstall', 'agent-uninstall', 'install'].map((name) => `${program}-${name}.sh`);
   return sh`cd "$(dirname ${binary.path})" 2>/dev/null && {
       for name in ${TOOL_LINKS}; do

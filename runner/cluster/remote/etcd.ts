@@ -7,8 +7,9 @@ import { EtcdRefusal } from '../errors.ts';
 import type { Etcd, EtcdStatus } from '../machine.ts';
 import type { Member } from '../model.ts';
 import { decode, encode, type Messages } from './etcd-messages.ts';
+import { eitherLoopback } from './loopback.ts';
 
-const OWN_MEMBER = 'https://127.0.0.1:2379';
+const OWN_MEMBER = 'https://localhost:2379';
 const FRAME_HEADER = 5;
 const READ_SECONDS = 3;
 const WRITE_SECONDS = 15;
@@ -61,7 +62,7 @@ export class CurlEtcd implements Etcd {
     header.writeUInt32BE(message.length, 1);
     // The body goes to stdout and the headers to stderr. An error is HTTP 200 too: only grpc-status tells.
     const script = sh`exec 3>&1
-      headers=$(curl -q -gsS --http2 --noproxy '*' --max-time ${seconds} \
+      headers=$(curl -q -gsS --http2 --noproxy '*' --max-time ${seconds} ${eitherLoopback(2379)} \
         --cacert ${tls}/server-ca.crt --cert ${tls}/client.crt --key ${tls}/client.key \
         -H 'content-type: application/grpc' -H 'te: trailers' --data-binary @- \
         -D /dev/fd/4 ${`${this.endpoint}/etcdserverpb.${method}`} 4>&1 >&3) || exit

@@ -6,6 +6,7 @@ import { textSetting } from '../files/config.ts';
 import { pathOfExtra } from '../files/extras.ts';
 import { caHash } from '../identity.ts';
 import type { DataFacts, HostFacts, HostSettings } from '../model.ts';
+import { isRenewalDue, renewalSections } from './certificates.ts';
 import { existsSection, fileSection, heading, readSections, section, wordsOf } from './sections.ts';
 import { parseSetup, setupScripts } from './setup-facts.ts';
 import { identityInWal, WAL_HEAD_BYTES } from './wal.ts';
@@ -37,7 +38,13 @@ export async function readHost(
     ...dataDirs.flatMap(dataScripts),
     section('unlinked', unlinkedScript(settings.installDir)),
     ...(agentTokenFile ? [fileSection('agent token', agentTokenFile)] : []),
-    ...(earlier ? [] : [section('hashes', sh`sha256sum ${hashed}`), section('version', sh`${path} --version`)]),
+    ...(earlier
+      ? []
+      : [
+          section('hashes', sh`sha256sum ${hashed}`),
+          section('version', sh`${path} --version`),
+          ...dataDirs.flatMap(renewalSections),
+        ]),
   ]);
   const external = textSetting(setup.config, 'datastore-endpoint') !== undefined;
   const dataDir = dataDirs.find((dir) => hasTraces(parseData(dir, sections, external))) ?? plannedDir;
@@ -50,7 +57,13 @@ export async function readHost(
     agentToken: sections.get('agent token')?.trim() ?? textSetting(setup.config, 'agent-token'),
     unlinkedTools: wordsOf(sections.get('unlinked')),
     data: parseData(dataDir, sections, external),
-    binary: earlier?.binary ?? { path, version: versionIn(sections.get('version')), sha256: hashes.get(path) },
+    binary: earlier?.binary ?? {
+      path,
+      version: versionIn(sections.get('version')),
+      commit: /version v\S+ \((\w+)\)/.exec(sections.get('version') ?? '')?.[1],
+      sha256: hashes.get(path),
+    },
+    certificatesDue: earlier?.certificatesDue ?? isRenewalDue(dataDir, sections),
     service: { ...unitState, outdated: earlier?.service.outdated ?? outdated },
   };
 }

@@ -55,6 +55,12 @@ interface BudgetObject {
   status?: { disruptionsAllowed: number };
 }
 
+interface AttachmentObject {
+  metadata: { name: string };
+  spec: { nodeName: string; source: { persistentVolumeName?: string } };
+  status?: { attached: boolean };
+}
+
 export function adminKubeconfig(distribution: Distribution, facts: HostFacts): string {
   return textSetting(facts.config, 'write-kubeconfig') ?? setupPaths(distribution).kubeconfig;
 }
@@ -128,9 +134,18 @@ export class Kubectl implements Kubernetes {
 
   async drain(node: string): Promise<string | undefined> {
     const { status, stderr } = await this.kubectl(['drain', ...DRAIN_FLAGS, '--', node]);
-    if (status === 0) return undefined;
+    if (status === 0) return this.attachedVolumes(node);
     const complaints = stderr.toString().trim().split('\n');
     return complaints.find((line) => line.includes('disruption budget')) ?? complaints.at(-1) ?? '';
+  }
+
+  /** A volume that is still attached when its driver's pod is killed cannot move to another node. */
+  private async attachedVolumes(node: string): Promise<string | undefined> {
+    const all = await this.get<{ items: AttachmentObject[] }>('/apis/storage.k8s.io/v1/volumeattachments');
+    const held = all?.items.filter(({ spec, status }) => spec.nodeName === node && status?.attached) ?? [];
+    if (held.length === 0) return undefined;
+    const names = held.map(({ metadata, spec }) => spec.source.persistentVolumeName ?? metadata.name);
+    return `these volumes are still attached to it (see kubectl get volumeattachments): ${names.join(', ')}`;
   }
 
   deleteNode(node: string): Promise<void> {

@@ -1,15 +1,16 @@
-import { X509Certificate } from 'node:crypto';
 import { sh } from '../../connection/script.ts';
 import type { Shell } from '../../connection/shell.ts';
 import { orNothing } from '../errors.ts';
 import type { Machine } from '../machine.ts';
 import type { HostFacts, HostView } from '../model.ts';
+import { type Certificate, certificateIn } from '../remote/certificates.ts';
 import { CurlEtcd } from '../remote/etcd.ts';
+import { eitherLoopback } from '../remote/loopback.ts';
 import { fileSection, readSections, section } from '../remote/sections.ts';
 import { isRunning, isServer } from '../view.ts';
-import type { Certificate, EtcdDetails, Inspection } from './model.ts';
+import type { EtcdDetails, Inspection } from './model.ts';
 
-const METRICS = 'http://127.0.0.1:2381/metrics';
+const METRICS = 'http://localhost:2381/metrics';
 const LOG_SECONDS = 120;
 /** In a crash loop, the attempt before the latest one says why it ended. */
 const BEFORE_START_SECONDS = 15;
@@ -45,23 +46,13 @@ async function readCertificates(shell: Shell, { dataDir }: HostFacts): Promise<C
   return [...files].flatMap(([path, text]) => certificateIn(path, text) ?? []);
 }
 
-/** The first of a chain is the file's own. A file that is being written holds none. */
-export function certificateIn(path: string, text: string): Certificate | undefined {
-  try {
-    const { ca, validTo } = new X509Certificate(text);
-    return { path, authority: ca, expires: Date.parse(validTo) };
-  } catch {
-    return undefined;
-  }
-}
-
 /** A member that was restarted without a quorum answers no gRPC call, but still serves its metrics. */
 async function readEtcd(shell: Shell, { dataDir }: HostFacts, answers: boolean): Promise<EtcdDetails | undefined> {
   if (answers) {
     const { version, leader, errors } = await new CurlEtcd(shell, dataDir, sh`:`).details();
     return { version, hasLeader: leader !== '0', alarms: alarmsIn(errors) };
   }
-  const script = sh`curl -q -s --noproxy '*' --max-time 2 ${METRICS} | grep -E '^etcd_server_(has_leader|version)'`;
+  const script = sh`curl -q -s --noproxy '*' --max-time 2 ${eitherLoopback(2381)} ${METRICS} | grep -E '^etcd_server_(has_leader|version)'`;
   return detailsInMetrics((await readSections(shell, [section('metrics', script)])).get('metrics') ?? '');
 }
 

@@ -1,12 +1,6 @@
 import type { ClusterSettings, ClusterView, HostState, Role } from '../model.ts';
 import type { Commands, WantedFiles } from '../plan/request.ts';
-
-export interface Certificate {
-  path: string;
-  authority: boolean;
-  /** In milliseconds. */
-  expires: number;
-}
+import type { Certificate } from '../remote/certificates.ts';
 
 export interface EtcdDetails {
   version: string | undefined;

@@ -3,8 +3,9 @@ import { parseConfig } from '../files/config.ts';
 import { isOlder } from '../guards/versions.ts';
 import type { HostView } from '../model.ts';
 import { versionOf } from '../release.ts';
+import type { Certificate } from '../remote/certificates.ts';
 import { isRunning, namesOf } from '../view.ts';
-import type { Certificate, Evidence, Finding } from './model.ts';
+import type { Evidence, Finding } from './model.ts';
 import { isToStay, listed, notice, problem } from './remedies.ts';
 
 /* What works today and wants attention. */

@@ -19,6 +19,8 @@ export interface Download {
 export interface Variables {
   k3s_state: WantedState | 'uninstalled';
   k3s_control_node?: boolean;
+  k3s_primary_control_node?: boolean;
+  k3s_control_delegate?: string;
   k3s_server: JsonObject;
   k3s_agent: JsonObject;
   k3s_extra_keys?: string[];
@@ -40,8 +42,12 @@ export interface Variables {
   k3s_airgap_dir?: string;
   k3s_images?: string[];
   k3s_github_url?: string;
+  k3s_commit_url: string;
   k3s_api_url?: string;
   k3s_install_dir: string;
+  k3s_config_file?: string;
+  k3s_token_location?: string;
+  k3s_systemd_unit_dir?: string;
 
   k3s_registries?: JsonObject;
   k3s_server_config_yaml_d_files?: string[];
@@ -78,12 +84,11 @@ export interface Variables {
 interface Reading {
   /** A mapping that cannot be evaluated counts as unset: for a host that has no facts to give. */
   lenient: boolean;
-  /** The host is in k3s-ansible's group of agents. */
-  isAgent: boolean;
+  isInGroup(group: string): boolean;
   fallback: Position;
 }
 
-export function readVariables(scope: Scope, { lenient, isAgent, fallback }: Reading): Variables {
+export function readVariables(scope: Scope, { lenient, isInGroup, fallback }: Reading): Variables {
   refuseUnsupportedVariables(scope);
   const isSet = (name: string) => scope.lookup(name) !== undefined;
   const ignored = SIGNATURE_NAMES.some(isSet) ? [] : GENERIC_NAMES;
@@ -100,7 +105,7 @@ export function readVariables(scope: Scope, { lenient, isAgent, fallback }: Read
     }
   }
   const given = normalise('k3s-variables', values, 'the k3s role') as unknown as Variables & TheirVariables;
-  const variables = withKeysFolded(fromK3sAnsible(given, isAgent));
+  const variables = withKeysFolded(fromK3sAnsible(given, isInGroup, positions.get('extra_install_envs')));
   for (const name of ['k3s_server', 'k3s_agent'] as const) refuseUnsupportedKeys(name, variables[name], scope);
   return variables;
 }

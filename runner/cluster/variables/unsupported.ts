@@ -5,24 +5,6 @@ import type { Scope } from '../../template/scope.ts';
 import { UNSUPPORTED_KEYS } from '../distributions/config-keys.ts';
 import { originOf, originOfKey } from './origin.ts';
 
-const FIXED_PATH = 'Baton keeps this at its usual path. Take the variable out.';
-
-/** Variables of xanmanning.k3s and k3s-ansible that Baton cannot honour, unless they are empty or have this value. */
-const VARIABLES: Record<string, { harmless?: string; remedy: string }> = {
-  k3s_config_file: { harmless: '/etc/rancher/k3s/config.yaml', remedy: FIXED_PATH },
-  k3s_config_yaml_d_dir: { harmless: '/etc/rancher/k3s/config.yaml.d', remedy: FIXED_PATH },
-  k3s_token_location: { harmless: '/etc/rancher/k3s/cluster-token', remedy: FIXED_PATH },
-  k3s_systemd_unit_dir: { harmless: '/etc/systemd/system', remedy: FIXED_PATH },
-  k3s_control_delegate: { remedy: 'Name the primary with k3s_handoff.' },
-  k3s_primary_control_node: { remedy: 'Name the primary with k3s_handoff.' },
-  pyratlabs_issue_controller_dump: { remedy: 'Use baton status --json.' },
-  extra_install_envs: { remedy: 'Baton runs no installer. Use k3s_server, k3s_agent or k3s_service_env_vars.' },
-  user_kubectl: { remedy: "Baton puts no credentials in a user's home on the hosts. Use the fetched kubeconfig." },
-  server_group: { harmless: 'server', remedy: 'Set k3s_control_node: true for that group.' },
-  agent_group: { harmless: 'agent', remedy: 'Hosts that are not servers are agents. Take the variable out.' },
-  systemd_dir: { harmless: '/etc/systemd/system', remedy: FIXED_PATH },
-};
-
 const CHANGES_THE_NODE = 'Baton does not support it, since it could not tell whether such a node is healthy.';
 
 const KEYS: Record<string, string> = {
@@ -30,17 +12,27 @@ const KEYS: Record<string, string> = {
   'cluster-init': 'Baton picks the primary; k3s_etcd_datastore: true asks for etcd.',
   token: 'Use k3s_control_token.',
   'token-file': 'Use k3s_control_token.',
-  config: FIXED_PATH,
+  config: 'Use k3s_config_file.',
   'cluster-reset': 'In a config file it would reset the cluster at every start. Use recover.yml.',
   'cluster-reset-restore-path': 'In a config file it would restore the cluster at every start. Use restore.yml.',
   ...Object.fromEntries(UNSUPPORTED_KEYS.map((key) => [key, CHANGES_THE_NODE])),
 };
 
+/** Variables of xanmanning.k3s that ask for what cannot be had. */
 export function refuseUnsupportedVariables(scope: Scope): void {
-  for (const [name, { harmless, remedy }] of Object.entries(VARIABLES)) {
-    const value = variable(name, scope) ?? null;
-    if (!isTruthy(value) || toText(value) === harmless) continue;
-    throw new InputError(`Baton does not support the variable ${name}.`, { position: originOf(name, scope), remedy });
+  const text = (name: string) => toText(variable(name, scope) ?? '');
+  const refuse = (name: string, cause: string, remedy: string) => {
+    throw new InputError(cause, { position: originOf(name, scope), remedy });
+  };
+  const dump = 'pyratlabs_issue_controller_dump';
+  if (isTruthy(variable(dump, scope) ?? null))
+    refuse(dump, `Baton does not support the variable ${dump}.`, 'Use baton status --json.');
+  const dropIns = 'k3s_config_yaml_d_dir';
+  if (
+    !['', '/etc/rancher/k3s/config.yaml.d', `${text('k3s_config_file')}.d`].includes(text(dropIns).replace(/\/$/, ''))
+  ) {
+    const cause = `k3s would not read ${dropIns}: its drop-ins are in the folder that is named after its config file.`;
+    refuse(dropIns, cause, 'Take the variable out, or set k3s_config_file to match.');
   }
 }
 

@@ -7,6 +7,7 @@ import { guardTokenKnown } from '../../cluster/guards/hosts.ts';
 import { guardRepoint } from '../../cluster/guards/moment.ts';
 import type { HostFacts, Pointer } from '../../cluster/model.ts';
 import type { Pointers } from '../../cluster/plan/pointers.ts';
+import { serviceOf } from '../../cluster/remote/init/table.ts';
 import { isAddressOf, isServer } from '../../cluster/view.ts';
 import { obstacleTo, waitFor } from '../../cluster/wait.ts';
 import { TaskError } from '../../source/errors.ts';
@@ -125,6 +126,7 @@ export const k3sJoinAddress: ActingModule<{ stage: keyof Pointers }, State, Poin
       };
       await waitFor(`${proof.url} to answer ${task.host}`, run.patience(task), () => obstacleTo(offered()));
     }
-    for (const [path, text] of writes) await machine.writeFile(path, text, path.endsWith('.service') ? '0644' : '0600');
+    const { file: unit, mode } = serviceOf(run.settings.distribution, run.planned(task.host).host.facts);
+    for (const [path, text] of writes) await machine.writeFile(path, text, path === unit ? mode : '0600');
   },
 };

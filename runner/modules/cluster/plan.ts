@@ -8,7 +8,7 @@ import { describePlan, describeRefusals, warningsFor } from '../../cluster/plan/
 import { settledAs } from '../../cluster/plan/first-api.ts';
 import type { Operation } from '../../cluster/plan/request.ts';
 import { hasWork, isForecast, type Plan } from '../../cluster/plan/verdict.ts';
-import { isPinned, versionOf } from '../../cluster/release.ts';
+import { isCommit, isPinned, versionOf } from '../../cluster/release.ts';
 import { versionInChannel } from '../../cluster/remote/endpoints.ts';
 import { isRival, isServer, namesOf } from '../../cluster/view.ts';
 import { InputError, RefusedError, TaskError } from '../../source/errors.ts';
@@ -26,7 +26,8 @@ import { scratchFolder } from './context/workspace.ts';
 import { guardKubeconfigFile } from './kubeconfig.ts';
 
 const outcomes = new WeakMap<ClusterRun, Outcome>();
-const lockedBatches = new WeakSet<object>();
+/** The cluster that each batch has locked last. Hosts that stand alone are taken in turn. */
+const lockedBatches = new WeakMap<object, string>();
 /** Known by their command lines, which outlast a batch and a play. */
 const runsThatWrote = new WeakSet<object>();
 
@@ -84,7 +85,7 @@ async function makePlan(asking: Asking, task: TaskContext, earlier: Plan | undef
       ? new TaskError(cause, { remedy })
       : new RefusedError(cause, { remedy });
   };
-  const locked = lockedBatches.has(task.play.batch);
+  const locked = lockedBatches.get(task.play.batch) === settings.name;
   const assessment = await assess(asking, task);
   const { view, verdict } = assessment;
   if ('refusals' in verdict) {
@@ -96,7 +97,7 @@ async function makePlan(asking: Asking, task: TaskContext, earlier: Plan | undef
   if (hasWork(plan) && !task.check && !locked) {
     const busy = await guardLock(reach, view, task);
     if (busy) throw refuse([busy]);
-    lockedBatches.add(task.play.batch);
+    lockedBatches.set(task.play.batch, settings.name);
     return makePlan(asking, task, earlier);
   }
 
@@ -150,7 +151,7 @@ async function unpinnedVersion({ found, stage, view }: Plan, task: TaskContext):
   const running = found.length > 0 ? undefined : versionOf(view);
   if (running || !founder) return running;
   const { release, binary, channelsUrl } = founder.settings;
-  if (binary) return undefined;
+  if (binary || isCommit(release)) return undefined;
   if (isPinned(release)) return release;
   if (channelsUrl === undefined) {
     throw new InputError('This distribution has no release channels.', {

@@ -6,6 +6,8 @@ import { read, unixTime, write } from './files.ts';
 
 // A pair is named by its path without the ending: BASE.crt and BASE.key.
 
+const RENEWAL_DAYS = 120;
+
 export const readPair = (base) => ({ cert: read(`${base}.crt`), key: read(`${base}.key`) });
 
 export function ensureKey(path) {
@@ -32,7 +34,8 @@ function stillServes(base, authority, names) {
   if (!existsSync(`${base}.crt`)) return false;
   const leaf = new X509Certificate(read(`${base}.crt`));
   const covers = (name) => (isIP(name) ? leaf.checkIP(name) : leaf.checkHost(name));
-  return leaf.verify(new X509Certificate(read(`${authority}.crt`)).publicKey) && names.every(covers);
+  const lasts = Date.parse(leaf.validTo) > Date.now() + RENEWAL_DAYS * 86_400_000;
+  return lasts && leaf.verify(new X509Certificate(read(`${authority}.crt`)).publicKey) && names.every(covers);
 }
 
 /** A client certificate, which also serves `names` if there are any. One that still fits is kept. */

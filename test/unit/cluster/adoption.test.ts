@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { distributions } from '../../../runner/cluster/distributions/table.ts';
+import { readScript, repointedScript } from '../../../runner/cluster/files/foreign-script.ts';
 import { readUnit, withoutJoinSettings } from '../../../runner/cluster/files/foreign-unit.ts';
 import { mergeKubeconfig, refusalToMerge } from '../../../runner/cluster/files/merge-kubeconfig.ts';
 
@@ -74,6 +75,60 @@ test('repointing takes the join settings out of every file, keeps the rest, and 
   expect(unit).toMatch(/^ExecStartPre=.*\/data\/server\/db\/etcd\/tombstone\nExecStart=.*\n\[Install\]/m);
   expect(read(unit).foreign.flags).toEqual({ disable: 'traefik', 'node-label': 'a=b c' });
   expect(rewrite(unit, environment, config).size).toBe(0);
+});
+
+test('a flag may come before the role', () => {
+  expect(read('ExecStart=/bin/k3s --debug agent --server https://a:6443')).toMatchObject({
+    role: 'agent',
+    foreign: { flags: { debug: true, server: 'https://a:6443' } },
+  });
+});
+
+test('a unit with another config file is read once the inventory names that file, and only such a unit', () => {
+  const moved = { ...distributions.k3s, moved: { config: '/opt/k3s.yaml' } };
+  const roleIn = (unit) => readUnit(moved, { unit, dropIns: [], environmentFiles: new Map() })?.role;
+  expect(roleIn('ExecStart=/bin/k3s server -c /opt/k3s.yaml')).toBe('server');
+  expect(roleIn('ExecStart=/bin/k3s server')).toBeUndefined();
+});
+
+const SCRIPT = `#!/sbin/openrc-run
+supervisor=supervise-daemon
+command="/usr/local/bin/k3s"
+command_args="server \\\n\t'--cluster-init' \\\n\t'--node-label=say=\\"a\\"' \\\n\n    >>/var/log/k3s.log 2>&1"
+if [ -f /etc/k3s.env ]; then . /etc/k3s.env; fi
+`;
+const readOpenrc = (script, environment = '', settings = '') =>
+  readScript(distributions.k3s, script, settings, new Map([['/etc/k3s.env', environment]]));
+
+test("an installer's OpenRC script is read with its flags and its environment", () => {
+  expect(readOpenrc(SCRIPT, "export K3S_TOKEN='a$b'\n# costs $5\nNO_PROXY=x\n")).toMatchObject({
+    binary: '/usr/local/bin/k3s',
+    role: 'server',
+    foreign: {
+      flags: { 'cluster-init': true, 'node-label': 'say="a"' },
+      fromEnvironment: { token: 'a$b' },
+      environment: [['NO_PROXY', 'x']],
+    },
+  });
+});
+
+test.each([
+  ['a variable in its command', SCRIPT.replace('server', 'server $FLAGS'), '', ''],
+  ['arguments added later', `${SCRIPT}[ -e /x ] && command_args="agent"\n`, '', ''],
+  ['a file that it reads in another way', `${SCRIPT}. /etc/more\n`, '', ''],
+  ['another supervisor', SCRIPT.replace('supervise-daemon', 's6'), '', ''],
+  ['an environment that runs a command', SCRIPT, 'K3S_TOKEN="$(cat /token)"\n', ''],
+  ['its address in conf.d', SCRIPT, '', 'export K3S_URL=https://a:6443\n'],
+])('an OpenRC script with %s is not guessed at', (_, script, environment, settings) => {
+  expect(readOpenrc(script, environment, settings)).toBeUndefined();
+});
+
+test('a repointed OpenRC script keeps its other flags, guards a server, and is not changed again', () => {
+  const repointed = repointedScript(SCRIPT, '/data/tombstone');
+  expect(repointed).toContain('test ! -e /data/tombstone && exec /usr/local/bin/k3s server');
+  expect(readOpenrc(repointed)).toMatchObject({ binary: '/usr/local/bin/k3s', role: 'server' });
+  expect(readOpenrc(repointed).foreign.flags).toEqual({ 'node-label': 'say="a"' });
+  expect(repointedScript(repointed, '/data/tombstone')).toBe(repointed);
 });
 
 const kubeconfig = (ca, key) => `# Managed by Baton.

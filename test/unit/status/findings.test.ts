@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
-import { alarmsIn, certificateIn, detailsInMetrics } from '../../../runner/cluster/status/inspect.ts';
+import { certificateIn } from '../../../runner/cluster/remote/certificates.ts';
+import { alarmsIn, detailsInMetrics } from '../../../runner/cluster/status/inspect.ts';
 import { KINDS } from '../../../runner/cluster/status/model.ts';
 import { shippedPath } from '../../../runner/source/shipped.ts';
 import { forget, inDays, lose, nodeOf, outvote, statusAfter, stop, wipe } from './fixture.ts';

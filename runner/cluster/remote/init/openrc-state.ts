@@ -14,7 +14,9 @@ export const logFile = (name: string) => `/var/log/${name}.log`;
 const valueFile = (name: string, key: string) => `/run/openrc/options/${name}/${key}`;
 
 /** Sets $supervisor and $child to their IDs, or to 0. A child that has lost its supervisor is known by its log. */
-export const findProcesses = (name: string) => sh`supervisor=$(cat /run/supervise-${name}.pid 2>/dev/null)
+export const findProcesses = (
+  name: string,
+) => sh`supervisor=$(cat /run/supervise-${name}.pid 2>/dev/null || cat /run/${name}.pid 2>/dev/null)
   grep -qs '^supervise-daemo' /proc/"\${supervisor:-0}"/comm || supervisor=0
   child=$(cat ${valueFile(name, 'child_pid')} 2>/dev/null)
   [ -e /proc/"\${child:-0}"/exe ] && { [ "$supervisor" != 0 ] || [ /proc/"$child"/fd/2 -ef ${logFile(name)} ]; } || child=0`;

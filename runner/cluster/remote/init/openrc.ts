@@ -2,15 +2,18 @@ import { basename } from 'node:path/posix';
 import { lines, quote, sh } from '../../../connection/script.ts';
 import { splitWords } from '../../../connection/words.ts';
 import { InputError } from '../../../source/errors.ts';
+import { initScript, setupPaths } from '../../distributions/paths.ts';
 import type { Distribution } from '../../distributions/table.ts';
 import { MANAGED_LINE } from '../../files/config.ts';
+import { readScript, SOURCED } from '../../files/foreign-script.ts';
 import type { HostSettings, Role } from '../../model.ts';
 import { readSections, section, textSections } from '../sections.ts';
 import { type FoundUnit, type Init, LOG_LINES, type Service } from './init.ts';
 import { findProcesses, logFile, logSince, stateIn, stateSections } from './openrc-state.ts';
 
-const SCRIPTS = '/etc/init.d';
 const HEAD = `#!/sbin/openrc-run\n${MANAGED_LINE}`;
+
+const settingsFile = (name: string) => `/etc/conf.d/${name}`;
 
 /** The variables behind the unit lines that mean nothing to OpenRC. */
 const SYSTEMD_ONLY = {
@@ -31,7 +34,7 @@ function userLines(unit: string, { name, unitLines }: HostSettings) {
   const refused = Object.entries(SYSTEMD_ONLY).flatMap(([key, variable]) => (valuesOf(key).length > 0 ? variable : []));
   if (refused.length > 0) {
     throw new InputError(`${name} runs OpenRC, and only systemd can honour ${refused.join(', ')}.`, {
-      remedy: `Unset that for this host. OpenRC takes its own rc_need, rc_after and rc_cgroup_settings from /etc/conf.d/${unit}.`,
+      remedy: `Unset that for this host. OpenRC takes its own rc_need, rc_after and rc_cgroup_settings from ${settingsFile(unit)}.`,
     });
   }
   return {
@@ -42,8 +45,8 @@ function userLines(unit: string, { name, unitLines }: HostSettings) {
   };
 }
 
-function service(_: Distribution, name: string): Service {
-  const file = `${SCRIPTS}/${name}`;
+function service({ configDir }: Distribution, name: string): Service {
+  const file = initScript(name);
   const rotation = `/etc/logrotate.d/${name}`;
   const rules = [MANAGED_LINE, `${logFile(name)} {`, '  missingok', '  notifempty', '  copytruncate', '}'];
   const actions = {
@@ -61,7 +64,9 @@ function service(_: Distribution, name: string): Service {
     template: { name: 'k3s.openrc.hbs', head: HEAD },
     userLines: (settings) => userLines(name, settings),
     register: sh`(umask 022; mkdir -p /etc/logrotate.d && printf '%s\n' ${rules} >${rotation}) && rc-update --quiet --update`,
-    remove: sh`rm -f ${rotation} ${file} && rc-update --quiet --update`,
+    // k3s's own installer keeps the token in that file.
+    remove: sh`rm -f ${`${configDir}/${name}.env`}; rmdir ${configDir} 2>/dev/null
+      rm -f ${rotation} ${file} && rc-update --quiet --update`,
     act: (verb) => actions[verb],
     mainPid: sh`${findProcesses(name)}; echo "$child"`,
     cgroup: `(:name=openrc:/|^0::/(openrc\\.)?)${name}$`,
@@ -74,10 +79,9 @@ function service(_: Distribution, name: string): Service {
   };
 }
 
-/** Another installer's script is a program, and is not read. */
-function commandIn(script: string): FoundUnit['read'] {
-  const [, binary, role] = /^ {2}exec (.+) (server|agent) --config /m.exec(script) ?? [];
-  return binary ? { binary: splitWords(binary).join(' '), role: role as Role } : undefined;
+function readOwnScript(distribution: Distribution, script: string): FoundUnit['read'] {
+  const [binary, role, , config] = splitWords(/^ {2}exec (.+)$/m.exec(script)?.[1] ?? '');
+  return binary && config === setupPaths(distribution).config ? { binary, role: role as Role } : undefined;
 }
 
 export const openrc: Init = {
@@ -85,16 +89,23 @@ export const openrc: Init = {
   survey: (names) =>
     lines([
       section('missing init', sh`command -v supervise-daemon >/dev/null || echo supervise-daemon`),
-      textSections(names.map((name) => `${SCRIPTS}/${name}`)),
-      ...names.map((name) => sh`if [ -f ${SCRIPTS}/${name} ]; then ${stateSections(name)}; fi`),
+      ...names.map(
+        (name) => sh`if [ -f ${initScript(name)} ]; then
+          ${textSections(sh`${initScript(name)} ${settingsFile(name)} $(sed -n ${`s|${SOURCED}|\\1|p`} ${initScript(name)})`)}
+          ${stateSections(name)}
+        fi`,
+      ),
     ]),
-  unitsIn: (_, sections, texts) =>
+  unitsIn: (distribution, sections, texts) =>
     [...texts].flatMap(([path, text]) => {
-      if (!path.startsWith(`${SCRIPTS}/`)) return [];
       const name = basename(path);
+      if (path !== initScript(name)) return [];
       const { state, enabled } = stateIn(sections, name);
       const managed = text.startsWith(HEAD);
-      return { name, label: path, state, enabled, managed, read: managed ? commandIn(text) : undefined };
+      const read = managed
+        ? readOwnScript(distribution, text)
+        : readScript(distribution, text, texts.get(settingsFile(name)) ?? '', texts);
+      return { name, label: path, state, enabled, managed, read };
     }),
   removalCommand: (label) => `${quote(label)} stop && rm -f /etc/runlevels/*/${quote(basename(label))} ${quote(label)}`,
   reboot: sh`setsid sh -c 'sleep 1; reboot || openrc-shutdown --reboot now' </dev/null >/dev/null 2>&1 &`,

@@ -57,7 +57,7 @@ function service(distribution: Distribution, name: string): Service {
   };
 }
 
-function unitIn(distribution: Distribution, block: string, texts: ReadonlyMap<string, string>): FoundUnit[] {
+function unitIn(distribution: Distribution, block: string, texts: Map<string, string>): FoundUnit[] {
   const { Id = '', LoadState, ActiveState, UnitFileState, FragmentPath = '', DropInPaths } = propertiesOf(block);
   if (LoadState !== 'loaded') return [];
   const text = texts.get(FragmentPath) ?? '';
@@ -67,7 +67,10 @@ function unitIn(distribution: Distribution, block: string, texts: ReadonlyMap<st
   );
   const dropIns = wordsOf(DropInPaths).map((path) => texts.get(path) ?? '');
   const name = Id.replace(/\.service$/, '');
-  const inPlace = FragmentPath === setupPaths(distribution, name).unit;
+  const { unit: file } = setupPaths(distribution, name);
+  // Where /lib leads to /usr/lib, systemd may name either.
+  const inPlace = FragmentPath.replace(/^\/usr/, '') === file.replace(/^\/usr/, '');
+  if (inPlace) texts.set(file, text);
   return [
     {
       name,

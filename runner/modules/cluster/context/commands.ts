@@ -5,7 +5,17 @@ import type { TaskContext } from '../../module.ts';
 import { type ClusterGroup, textVariable } from './group.ts';
 
 /** What a shipped playbook would miss if the user's own sets it in the play. */
-const CARRIED = ['k3s_distribution', 'k3s_registration_address', 'k3s_kubeconfig', 'k3s_binary', 'k3s_github_url'];
+const CARRIED = [
+  'k3s_distribution',
+  'k3s_registration_address',
+  'k3s_kubeconfig',
+  'k3s_binary',
+  'k3s_github_url',
+  'k3s_build_cluster',
+  'k3s_config_file',
+  'k3s_token_location',
+  'k3s_systemd_unit_dir',
+];
 
 const word = (text: string) => (/^[\w@%+:,./=-]+$/.test(text) ? text : quote(text));
 

@@ -13,8 +13,7 @@ import { binaryPath } from './wanted-files.ts';
 function binaryOf(host: HostView, { settings }: Request, version: string | undefined, staged: boolean): JsonObject {
   const source = binarySource(host, settings.distribution, version);
   const path = binaryPath(host, settings);
-  const cache =
-    source.from === 'release' ? join(homedir(), '.cache/baton', source.version, basename(source.url)) : undefined;
+  const cache = 'url' in source ? join(homedir(), '.cache/baton', source.version, basename(source.url)) : undefined;
   return { ...source, cache, path: staged ? stagedPath(path) : path };
 }
 

@@ -3,7 +3,7 @@ import { canonical } from '../../../cluster/address.ts';
 import { type Distribution, distributions } from '../../../cluster/distributions/table.ts';
 import { portIn } from '../../../cluster/files/config.ts';
 import type { ClusterSettings, ExtraFile, HostSettings, Role } from '../../../cluster/model.ts';
-import { isPinned } from '../../../cluster/release.ts';
+import { isCommit, isPinned } from '../../../cluster/release.ts';
 import { originOf, originOfKey } from '../../../cluster/variables/origin.ts';
 import { readVariables, type Variables } from '../../../cluster/variables/read.ts';
 import { expandHome } from '../../../playbook/search.ts';
@@ -22,9 +22,6 @@ interface Entry {
   variables: Variables;
 }
 
-const SERVER_GROUPS = ['server', 'master'];
-const AGENT_GROUPS = ['agent', 'node'];
-
 /** `scopes` says how each host's variables are read, and whether one that needs its facts may be left out. */
 export async function readSettings(
   task: TaskContext,
@@ -32,12 +29,13 @@ export async function readSettings(
   binaries: boolean,
   scopes: (host: string) => { scope: Scope; lenient: boolean },
 ): Promise<ClusterSettings> {
-  const entries = group.hosts.map((name): Entry => {
+  const listed = group.hosts.map((name): Entry => {
     const { scope, lenient } = scopes(name);
-    const isAgent = isInGroup(name, AGENT_GROUPS, task);
-    return { name, scope, lenient, variables: readVariables(scope, { lenient, isAgent, fallback: task.position }) };
+    const isInGroup = (other: string) => task.play.group(other)?.includes(name) === true;
+    return { name, scope, lenient, variables: readVariables(scope, { lenient, isInGroup, fallback: task.position }) };
   });
-  const distribution = distributions[agreed(entries, 'k3s_distribution') ?? 'k3s'];
+  const entries = founderFirst(listed, group);
+  const distribution = distributionOf(entries);
   const handoff = agreed(entries, 'k3s_handoff');
   for (const entry of entries) {
     for (const name of entry.variables.k3s_dead ?? []) checkHostName('k3s_dead', name, entry, group);
@@ -47,13 +45,13 @@ export async function readSettings(
   const chosen = new Set([...task.play.activeHosts, ...task.play.unreachableHosts]);
   const registration = agreed(entries, 'k3s_registration_address');
   const registrationAddress = registration && canonical(registration);
-  const kubeVip = kubeVipOf(entries, registrationAddress, task);
-  const serversAreMarked = entries.some((entry) => roleOf(entry, task) === 'server');
+  const kubeVip = kubeVipOf(entries, registrationAddress);
+  const serversAreMarked = entries.some((entry) => roleOf(entry) === 'server');
   const files = new ControllerFiles(task, kubeVip);
   const hosts = entries.map(async (entry): Promise<HostSettings> => {
     const { name, scope, variables } = entry;
     const inLimit = chosen.has(name);
-    const role = roleOf(entry, task);
+    const role = roleOf(entry);
     return {
       name,
       inLimit,
@@ -77,7 +75,7 @@ export async function readSettings(
           : [],
       release: releaseOf(entry),
       binary: inLimit && binaries ? await files.binary(variables, scope, distribution.program) : undefined,
-      releasesUrl: (variables.k3s_github_url ?? distribution.releases).replace(/\/+$/, ''),
+      releasesUrl: releasesOf(entry, distribution).replace(/\/+$/, ''),
       channelsUrl: channelsOf(variables, distribution),
     };
   });
@@ -112,10 +110,10 @@ function agreed<Name extends keyof Variables>(entries: readonly Entry[], name: N
   });
 }
 
-function kubeVipOf(entries: readonly Entry[], address: string | undefined, task: TaskContext): ExtraFile[] {
+function kubeVipOf(entries: readonly Entry[], address: string | undefined): ExtraFile[] {
   const asking = entries.find(({ variables }) => variables.k3s_kube_vip);
   if (!asking || !agreed(entries, 'k3s_kube_vip')) return [];
-  const server = entries.find((entry) => roleOf(entry, task) === 'server') ?? asking;
+  const server = entries.find((entry) => roleOf(entry) === 'server') ?? asking;
   const [device, image] = [agreed(entries, 'k3s_kube_vip_interface'), agreed(entries, 'k3s_kube_vip_image')];
   const port = portIn(server.variables.k3s_server);
   return [kubeVipManifest({ address, port, device, image }, originOf('k3s_kube_vip', asking.scope))];
@@ -139,16 +137,29 @@ function keyOriginsOf({ variables, scope }: Entry): Record<string, string> {
   return Object.fromEntries(origins);
 }
 
-const isInGroup = (name: string, groups: string[], { play }: TaskContext) =>
-  groups.some((group) => play.group(group)?.includes(name));
+function roleOf({ variables: { k3s_control_node: isServer } }: Entry): Role | undefined {
+  return isServer === undefined ? undefined : isServer ? 'server' : 'agent';
+}
 
-function roleOf({ name, variables }: Entry, task: TaskContext): Role | undefined {
-  if (variables.k3s_control_node !== undefined) return variables.k3s_control_node ? 'server' : 'agent';
-  return isInGroup(name, SERVER_GROUPS, task) ? 'server' : isInGroup(name, AGENT_GROUPS, task) ? 'agent' : undefined;
+/** The first server founds a new cluster. On one that exists, the order moves nothing. */
+function founderFirst(entries: readonly Entry[], group: ClusterGroup): Entry[] {
+  const delegate = agreed(entries, 'k3s_control_delegate');
+  const naming = entries.find(({ variables }) => variables.k3s_control_delegate);
+  if (delegate && naming) checkHostName('k3s_control_delegate', delegate, naming, group);
+  const rank = ({ name, variables }: Entry) => (name === delegate ? 0 : variables.k3s_primary_control_node ? 1 : 2);
+  return entries.toSorted((a, b) => rank(a) - rank(b));
+}
+
+function distributionOf(entries: readonly Entry[]): Distribution {
+  const [config, token, units] = (['k3s_config_file', 'k3s_token_location', 'k3s_systemd_unit_dir'] as const).map(
+    (name) => pathOr(agreed(entries, name), undefined),
+  );
+  return { ...distributions[agreed(entries, 'k3s_distribution') ?? 'k3s'], moved: { config, token, units } };
 }
 
 function releaseOf({ variables, scope }: Entry): string {
   const release = variables.k3s_release_version === false ? 'stable' : String(variables.k3s_release_version);
+  if (isCommit(release)) return release;
   if (isPinned(release) ? release.includes('+') : /^(stable|latest|testing|v\d+\.\d+(-testing)?)$/.test(release))
     return release;
   throw new InputError(`"${release}" is neither a version nor a channel.`, {
@@ -157,10 +168,15 @@ function releaseOf({ variables, scope }: Entry): string {
   });
 }
 
+function releasesOf(entry: Entry, { releases }: Distribution): string {
+  const { k3s_commit_url, k3s_github_url = releases } = entry.variables;
+  return isCommit(releaseOf(entry)) ? k3s_commit_url : k3s_github_url;
+}
+
 const channelsOf = (variables: Variables, distribution: Distribution) =>
   (variables.k3s_api_url ?? distribution.channels)?.replace(/\/+$/, '');
 
-const pathOr = (given: string | undefined, otherwise: string) => (given ? resolve(expandHome(given)) : otherwise);
+const pathOr = <Other>(given: string | undefined, otherwise: Other) => (given ? resolve(expandHome(given)) : otherwise);
 
 /** The cluster's files lie beside the inventory and are named after it, so that two clusters never share a file. */
 function defaultStem(task: TaskContext, group: ClusterGroup): string {
