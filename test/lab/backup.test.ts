@@ -46,7 +46,11 @@ test('a damaged archive, a wrong token and a missing confirmation stop a restore
 
 test.runIf(FULL)('a restore onto the same hosts takes the data back, and the other nodes join it', async () => {
   await cluster.create(LATER, { metadata: { name: 'later' } });
+  const clusterId = async (name) => /"cluster_id":(\d+)/.exec(await cluster.etcdctl(name, 'member list -w json'))?.[1];
+  const formerId = await clusterId('a');
   const restore = expectStatus(await cluster.run(`${RESTORE} -e k3s_confirm=destroy`), 0);
+  expect(await clusterId('a')).not.toBe(formerId);
+  expect(await clusterId('b')).toBe(await clusterId('a'));
   expect(stepsIn(restore).b.join('\n')).toMatch(/disable and stop.*move etcd's data.*start/s);
   await expect(cluster.get(`${LATER}/later`)).rejects.toThrow('NotFound');
   await expectCluster(['a', 'b'], ['w']);

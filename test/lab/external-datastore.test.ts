@@ -44,6 +44,9 @@ test('two servers share the datastore, and the first is handed off, removed and 
     expect(await cluster.nodes()).toEqual(['b']);
     await rehearseAndRun(cluster, SITE);
   });
+  // Neither has etcd data of its own, and the first has to start while the other is down.
+  for (const name of ['a', 'b']) await cluster.sh(name, `systemctl stop ${cluster.program}`);
+  for (const name of ['a', 'b']) await cluster.sh(name, `timeout 150 systemctl start ${cluster.program}`);
   expect(await cluster.nodes()).toEqual(['a', 'b']);
   expect(await cluster.caOf('a')).toBe(await cluster.caOf('b'));
   expect((await cluster.get(`${CANARY}/canary`)).metadata.uid).toBe(canary.metadata.uid);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { eventually, TestCluster } from './support/cluster.ts';
 import {
+  expectNothingRunning,
   expectRefusal,
   expectStatus,
   rehearseAndRun,
@@ -20,35 +21,19 @@ let cluster;
 let expectCluster;
 let service;
 
-const mainPid = () => `$(cat /run/openrc/options/${service}/child_pid 2>/dev/null)`;
-
 beforeAll(async () => {
   const hosts = { tick: { k3s_control_node: true }, trick: { k3s_control_node: true }, w1: {} };
   cluster = await TestCluster.start(hosts, { ansible_user: 'ops', k3s_etcd_datastore: true }, {}, undefined, 'openrc');
   service = cluster.program;
-  // The cluster's own ways to tell these take systemd and GNU find.
-  cluster.runOf = (name) => cluster.sh(name, `echo ${mainPid()}`);
-  const written = `find /etc /usr/local /root /home -exec stat -c '%n %s %a %y' {} + | sort
-    ls ${cluster.dataDir} ${cluster.dataDir}/server/db/snapshots 2>&1; echo ${mainPid()}`;
-  cluster.fingerprint = () => Promise.all(Object.keys(hosts).map((name) => cluster.sh(name, written)));
 });
 afterAll(() => cluster?.stop());
-
-async function expectNothingLeft(name) {
-  const leftovers = `ps -o stat,args | grep -v ^Z | grep -E '${service}|supervise|containerd|kube|etcd|sleep inf' | grep -v grep
-    cut -d' ' -f5 /proc/1/mountinfo | grep -E '${service}|kubelet|cni-' | grep -v /opt/stand-in
-    ip -o link | grep -E 'cni|flannel|veth'
-    ls -d /usr/local/bin/* /etc/init.d/${service} /etc/runlevels/*/${service} /etc/logrotate.d/${service} \
-      /run/openrc/started/${service} ${cluster.configDir} ${cluster.dataDir}/server/db/etcd 2>/dev/null; true`;
-  expect(await cluster.sh(name, leftovers)).toBe('');
-}
 
 test("the hosts have BusyBox's tools and no systemd", async () => {
   const script = `command -v systemctl journalctl; for tool in sh stat grep date tar ip timeout; do readlink -f "$(which $tool)"; done | uniq`;
   expect(await cluster.sh('tick', script)).toBe('/usr/bin/busybox');
 });
 
-test("another installer's service, and a variable that needs systemd, are refused", async () => {
+test('a service whose command cannot be told, and a variable that needs systemd, are refused', async () => {
   const foreign = `/etc/init.d/${service}-agent`;
   await cluster.sh('w1', `printf '#!/sbin/openrc-run\\ncommand=/usr/bin/${service}\\n' >${foreign}`);
   await expectRefusal(cluster, SITE, new RegExp(`w1 has a unit that Baton cannot adopt: ${foreign}`));
@@ -74,7 +59,7 @@ test("a change restarts that host alone, and the user's text arrives as it is", 
   await cluster.sh('w1', `echo FROM_FILE=yes >"/etc/it's; a file"`);
   cluster.hosts.w1 = { k3s_service_env_vars: { NOTE: AWKWARD }, k3s_service_env_file: "/etc/it's; a file" };
   await withoutRestartOf(cluster, ['tick', 'trick'], async () => expectStatus(await cluster.run(SITE), 0));
-  const environment = await cluster.sh('w1', `test ! -e /ran && tr '\\0' '\\n' </proc/${mainPid()}/environ`);
+  const environment = await cluster.sh('w1', `test ! -e /ran && tr '\\0' '\\n' </proc/${cluster.mainPid}/environ`);
   expect(environment.split('\n')).toEqual(expect.arrayContaining([`NOTE=${AWKWARD}`, 'FROM_FILE=yes']));
 });
 
@@ -91,7 +76,7 @@ test('the primary is refused until it is handed off, and then leaves', async () 
     expectStatus(await cluster.run(shrink), 0);
   });
   await expectCluster(['trick'], ['w1']);
-  await expectNothingLeft('tick');
+  await expectNothingRunning(cluster, 'tick');
 });
 
 test('it is added again, and a backup is made', async () => {
@@ -110,7 +95,7 @@ test('a server that is removed from etcd is not respawned', async () => {
   await eventually('etcd to remove it', () => cluster.etcdctl('trick', `member remove ${id}`));
   await eventually('the tombstone', () => cluster.sh('tick', `ls ${cluster.dataDir}/server/db/etcd/tombstone`));
   // By itself, it exits only if it held a leader's lock.
-  await cluster.lab.hosts.tick.exec(`kill -9 ${mainPid()}`);
+  await cluster.lab.hosts.tick.exec(`kill -9 ${cluster.mainPid}`);
   await eventually('the guard', () => cluster.sh('tick', `grep 'Run Baton to add it again' /var/log/${service}.log`));
   expect(await cluster.sh('tick', `ls ${cluster.dataDir}/server/db/etcd`)).toContain('tombstone');
   expect(await cluster.members('trick')).toEqual(['trick']);
@@ -123,5 +108,5 @@ test('uninstalling leaves nothing running, not even a pod or a service that has 
   await cluster.sh('w1', `kill -9 $(cat /run/supervise-${service}.pid)`);
 
   expectStatus(await cluster.run('playbooks/uninstall.yml -e k3s_confirm=destroy'), 0);
-  for (const name of Object.keys(cluster.hosts)) await expectNothingLeft(name);
+  for (const name of Object.keys(cluster.hosts)) await expectNothingRunning(cluster, name);
 });

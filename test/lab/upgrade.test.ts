@@ -8,6 +8,7 @@ import {
   expectRefusal,
   expectStatus,
   rehearseAndRun,
+  rehearseAndRunOnce,
   stepsIn,
   watchIdentity,
   withoutLostWrites,
@@ -29,11 +30,12 @@ beforeAll(async () => {
   versions = Object.fromEntries(releases.map(({ version }) => [version.split('.')[1], version]));
   const server = { k3s_control_node: true };
   cluster = await TestCluster.start(
-    { a: server, b: { ...server }, c: { ...server }, w: {} },
+    { a: server, b: { ...server }, c: { ...server }, w: {}, spare: {} },
     { ansible_user: 'ops', k3s_release_version: versions[32] },
     Object.fromEntries(releases.map(({ version, binary }) => [version, binary])),
     'stand-in',
   );
+  delete cluster.hosts.spare;
   expectStatus(await cluster.run(SITE), 0);
   expectCluster = await watchIdentity(cluster, 'a');
 });
@@ -43,6 +45,13 @@ const kubelets = async () =>
   (await cluster.get('/api/v1/nodes')).items.map(({ status }) => status.nodeInfo.kubeletVersion);
 const restartsIn = ({ stdout }) =>
   Array.from(stdout.matchAll(/^changed: \[(\w+)\]\n(?: {4}- .*\n)*? {4}- restart /gm), ([, host]) => host);
+
+async function expectOneUnitEach() {
+  for (const name of [...SERVERS, 'w']) {
+    expect(await cluster.sh(name, "systemctl list-unit-files --no-legend --state=enabled 'k3s*' | wc -l")).toBe('1');
+    expect(await cluster.sh(name, `cat /proc/${cluster.mainPid}/comm`)).toBe(name === 'w' ? 'k3s-agent' : 'k3s-server');
+  }
+}
 
 test('a skipped minor, and an agent ahead of the servers, are refused', async () => {
   await expectRefusal(cluster, `${SITE} -e k3s_release_version=${versions[34]}`, /more than one minor.*v1\.33 first/s);
@@ -61,16 +70,19 @@ test('the cluster goes up one minor while a client writes: the leader last of th
   });
   expect(await kubelets()).toEqual(Array(4).fill(versions[33].split('+')[0]));
   await expectCluster(SERVERS, ['w']);
-  expect(await cluster.sh('w', "systemctl list-unit-files --no-legend --state=enabled 'k3s*' | wc -l")).toBe('1');
+  await expectOneUnitEach();
 });
 
-test('a downgrade is refused, and so is the step to etcd 3.6 from this etcd', async () => {
+test('a downgrade is refused, and so is the step to etcd 3.6 from this etcd, by an upgrade or by a new server', async () => {
   await expectRefusal(cluster, `${SITE} -e k3s_release_version=${versions[32]}`, /cannot be downgraded/);
   await expectRefusal(
     cluster,
     `${SITE} -e k3s_release_version=${versions[34]}`,
     /etcd 3\.6.*a has 3\.5\.16.*v1\.33\.7\+k3s3/s,
   );
+  cluster.hosts.spare = { k3s_control_node: true, k3s_release_version: versions[34] };
+  await expectRefusal(cluster, 'playbooks/extend.yml --limit spare', /etcd 3\.6.*v1\.33\.7\+k3s3/s);
+  delete cluster.hosts.spare;
 });
 
 test('a bad setting stops at the first server, which gets its config back, and the others are untouched', async () => {
@@ -149,7 +161,9 @@ test.runIf(FULL)(
     await rehearseAndRun(cluster, 'playbooks/kubeconfig.yml -e k3s_kubeconfig_merge=true');
     const before = await readFile(cluster.kubeconfig, 'utf8');
 
-    expectStatus(await cluster.run('playbooks/rotate-certs.yml -e k3s_kubeconfig_merge=true'), 0);
+    const rotation = await rehearseAndRunOnce(cluster, 'playbooks/rotate-certs.yml');
+    expect(rotation.stdout).toMatch(/(changed: \[[abc]\].*){3}changed: \[w\]/s);
+    expectStatus(await cluster.run('playbooks/kubeconfig.yml -e k3s_kubeconfig_merge=true'), 0);
     const renewed = await readFile(cluster.kubeconfig, 'utf8');
     expect(renewed).not.toBe(before);
     const merged = await readFile(usersOwn, 'utf8');
@@ -177,10 +191,11 @@ test.runIf(FULL)('reboot.yml drains, reboots and uncordons a server and an agent
     await cluster.lab.hosts[name].powerOn();
   });
   const result = await withoutRestartOf(cluster, ['a', 'c'], () =>
-    cluster.run('playbooks/reboot.yml --limit b,w -T 2'),
+    rehearseAndRunOnce(cluster, 'playbooks/reboot.yml --limit b,w -T 2'),
   );
   expect(stepsIn(expectStatus(result, 0)).w).toEqual(['cordon w', 'drain w', 'reboot w', 'uncordon w']);
   await Promise.all(powerButtons);
   expect((await bootIds()).filter((id) => before.includes(id))).toEqual([]);
   await expectCluster(SERVERS, ['w']);
+  await expectOneUnitEach();
 });

@@ -42,12 +42,13 @@ export class TestCluster {
   readonly program: string;
   readonly configDir: string;
   readonly dataDir: string;
-  readonly kubeconfig: string;
+  kubeconfig: string;
 
   private constructor(
     readonly lab: Lab,
     readonly k3s: K3sUnderTest,
     readonly releases: ReleaseServer,
+    readonly init: Init,
   ) {
     this.program = k3s.distribution;
     ({ configDir: this.configDir, dataDir: this.dataDir } = LAYOUTS[k3s.distribution]);
@@ -59,7 +60,7 @@ export class TestCluster {
     vars: object = { ansible_user: 'ops' },
     moreReleases = {},
     binary?: string,
-    init?: Init,
+    init: Init = 'systemd',
   ) {
     const [lab, k3s] = await Promise.all([
       startHosts(Object.keys(hosts), { kubernetes: true, init }),
@@ -71,7 +72,7 @@ export class TestCluster {
       channels: { stable: k3s.version },
       wrongChecksum: ['v1.0.0+k3s1'],
     });
-    const cluster = new TestCluster(lab, k3s, releases);
+    const cluster = new TestCluster(lab, k3s, releases, init);
     cluster.hosts = hosts;
     const pause = k3s.kind === 'real' &&
       k3s.distribution === 'k3s' && { k3s_agent: { 'pause-image': 'lab.test/busybox:1' } };
@@ -163,7 +164,7 @@ export class TestCluster {
   etcdctl(name: string, args: string) {
     const tls = `${this.dataDir}/server/tls/etcd`;
     const keys = `--cacert ${tls}/server-ca.crt --cert ${tls}/client.crt --key ${tls}/client.key`;
-    return this.sh(name, `/opt/stand-in/bin/etcdctl --endpoints https://127.0.0.1:2379 ${keys} ${args}`);
+    return this.sh(name, `/opt/stand-in/bin/etcdctl --endpoints https://localhost:2379 ${keys} ${args}`);
   }
 
   /** The hosts whose members this server's etcd lists. */
@@ -185,9 +186,16 @@ export class TestCluster {
     return this.sh(name, `sha256sum <${this.dataDir}/agent/server-ca.crt`);
   }
 
+  /** A shell word for the ID of the service's process, whatever its unit is called. Empty if there is none. */
+  get mainPid() {
+    return this.init === 'openrc'
+      ? `$(cat /run/openrc/options/${this.program}*/child_pid 2>/dev/null)`
+      : `$(systemctl show --value -p MainPID '${this.program}*' | grep -m1 '^[1-9]')`;
+  }
+
   /** Changes whenever the service starts. */
   runOf(name: string) {
-    return this.sh(name, `systemctl show --value -p InvocationID -p MainPID ${this.program} ${this.program}-agent`);
+    return this.sh(name, `echo ${this.mainPid}`);
   }
 
   /** The keys of the drop-in that says how the host joins. */
@@ -201,8 +209,8 @@ export class TestCluster {
 
   /** Everything that a run could have written on the hosts and the controller, leaving out what k3s itself churns. */
   async fingerprint() {
-    const script = `find /etc /usr/local /root /home ${this.dataDir}/server/db/snapshots -printf '%p %s %m %T@\\n' 2>&1 | sort
-      ls ${this.dataDir} 2>&1; systemctl show -p MainPID -p UnitFileState ${this.program}`;
+    const script = `find /etc /usr/local /root /home ${this.dataDir}/server/db/snapshots -exec stat -c '%n %s %a %y' {} + 2>&1 | sort
+      ls ${this.dataDir} 2>&1; echo ${this.mainPid}`;
     const hosts = await Promise.all(Object.keys(this.hosts).map((name) => this.sh(name, script).catch(() => 'off')));
     return [...hosts, await readFile(this.kubeconfig, 'utf8').catch(() => 'no kubeconfig')];
   }

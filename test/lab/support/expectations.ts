@@ -27,8 +27,8 @@ export function expectNoChange(result: Result) {
   expect(result.stdout, result.output).not.toMatch(/changed=[1-9]/);
 }
 
-/** Runs an operation as a check, for real, and once more. The check must write nothing and list the real steps. */
-export async function rehearseAndRun(cluster: TestCluster, line: string): Promise<Result> {
+/** Runs an operation as a check and for real. The check must write nothing and list the real steps. */
+export async function rehearseAndRunOnce(cluster: TestCluster, line: string): Promise<Result> {
   const before = await cluster.fingerprint();
   const downloads = () => cluster.releases.requests.filter((path) => path.includes('/download/')).length;
   const downloaded = downloads();
@@ -39,6 +39,12 @@ export async function rehearseAndRun(cluster: TestCluster, line: string): Promis
   const real = expectStatus(await cluster.run(line), 0);
   expect(stepsIn(real)).not.toEqual({});
   expect(stepsIn(rehearsal)).toEqual(stepsIn(real));
+  return real;
+}
+
+/** The same, and a further run must change nothing. */
+export async function rehearseAndRun(cluster: TestCluster, line: string): Promise<Result> {
+  const real = await rehearseAndRunOnce(cluster, line);
   expectNoChange(await cluster.run(line));
   return real;
 }
@@ -55,7 +61,10 @@ export async function expectRefusal(cluster: TestCluster, line: string, cause: R
 export async function watchIdentity(cluster: TestCluster, founder: string) {
   const ca = await cluster.caOf(founder);
   const canary = await cluster.create(CONFIG_MAPS, { metadata: { name: 'canary' } });
+  const systemUid = async () => (await cluster.get('/api/v1/namespaces/kube-system')).metadata.uid;
+  const uid = await systemUid();
   return async (servers: string[], agents: string[] = []) => {
+    expect(await systemUid()).toBe(uid);
     expect((await cluster.get(`${CONFIG_MAPS}/canary`)).metadata.uid).toBe(canary.metadata.uid);
     await cluster.create(CONFIG_MAPS, { metadata: { generateName: 'write-' } });
     expect(await cluster.nodes()).toEqual([...servers, ...agents].sort());
@@ -92,13 +101,17 @@ export async function withoutRestartOf<T>(cluster: TestCluster, names: string[],
 /** The lock of a run that was just killed may still be in its last `sleep 1`. */
 export async function expectNothingRunning(cluster: TestCluster, name: string) {
   const { program, dataDir } = cluster;
+  const ofInit = {
+    systemd: `systemctl list-unit-files --no-legend '${program}*'; systemctl list-units --all --no-legend '${program}*'
+      ip netns list; iptables-save | grep -E 'KUBE-|CNI-'`,
+    openrc: `ls -d /etc/init.d/${program}* /etc/runlevels/*/${program}* /etc/logrotate.d/${program}* /run/openrc/started/${program}* 2>/dev/null`,
+  };
   const leftovers = await cluster.sh(
     name,
-    `systemctl list-unit-files --no-legend '${program}*'; systemctl list-units --all --no-legend '${program}*'
-    ps -e -o stat=,args= | grep -v '^Z' | grep -E '${program}|containerd|kube|etcd|sleep' | grep -v -e 'ps -e' -e grep -e 'sleep 1$'
+    `${ofInit[cluster.init]}
+    ps -A -o stat,args | grep -v '^Z' | grep -E '${program}|supervise|containerd|kube|etcd|sleep' | grep -v -e 'ps -A' -e grep -e 'sleep 1$'
     cut -d' ' -f5 /proc/1/mountinfo | grep -E '${program}|kubelet|cni-' | grep -v /opt/stand-in
-    ip -o link | grep -E 'cni|flannel|veth'; ip netns list
-    iptables-save | grep -E 'KUBE-|CNI-'
+    ip -o link | grep -E 'cni|flannel|veth'
     ls -d /usr/local/bin/* ${cluster.configDir} /var/lib/kubelet /run/${program} ${dataDir}/server/tls ${dataDir}/server/db/etcd 2>/dev/null
     true`,
   );

@@ -26,6 +26,9 @@ export async function startReleaseServer(lab: Pick<Lab, 'gateway'>, catalogue: C
 
   async function content(url: string): Promise<string | Buffer | undefined> {
     for (const [version, file] of Object.entries(releases)) {
+      // The builds of commits lie at the top.
+      if (url === `${apiUrl}/${program}-${version}`) return readFile(file);
+      if (url === `${apiUrl}/${program}-${version}.sha256sum`) return sumLine(await readFile(file), program);
       const assets = `${githubUrl}/releases/download/${version}`;
       if (url === `${assets}/${program}`) return readFile(file);
       if (url !== `${assets}/${program === 'k8e' ? 'SHA256SUMS' : 'sha256sum-amd64.txt'}`) continue;
@@ -44,6 +47,10 @@ export async function startReleaseServer(lab: Pick<Lab, 'gateway'>, catalogue: C
   const requests: string[] = [];
   server.on('request', async ({ url: path = '' }, response) => {
     requests.push(path);
+    if (path === '/v1-release/channels') {
+      const data = Object.entries(channels).map(([name, latest]) => ({ type: 'channel', name, latest }));
+      return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ data }));
+    }
     const channel = Object.keys(channels).find((name) => path === `/v1-release/channels/${name}`);
     if (channel) return response.writeHead(302, { location: `${githubUrl}/releases/tag/${channels[channel]}` }).end();
     const body = await content(apiUrl + path.replace(/%2B/gi, '+'));

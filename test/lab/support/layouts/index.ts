@@ -1,25 +1,44 @@
+import { dirname } from 'node:path';
 import { eventually, type TestCluster } from '../cluster.ts';
+import type { Init } from '../host.ts';
 import { k3sup, official } from './installer.ts';
-import { k3sAnsible } from './k3s-ansible.ts';
+import { earlyK3sAnsible, k3sAnsible } from './k3s-ansible.ts';
 import type { Leavings, Place } from './layout.ts';
+import { officialOnOpenrc, xanmanningOnOpenrc } from './openrc.ts';
 import { xanmanning } from './xanmanning.ts';
 
-const TOOLS = { official, k3sup, 'k3s-ansible': k3sAnsible, xanmanning };
+const TOOLS = {
+  official,
+  k3sup,
+  'k3s-ansible': k3sAnsible,
+  'early k3s-ansible': earlyK3sAnsible,
+  xanmanning,
+  'official OpenRC': officialOnOpenrc,
+  'xanmanning OpenRC': xanmanningOnOpenrc,
+};
 const START_SECONDS = 180;
 
 export type Layout = keyof typeof TOOLS;
 
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
-function setUpScript({ service, links, files, afterStart = '' }: Leavings) {
+const START = {
+  systemd: (service: string) => `systemctl enable --quiet ${service}
+    timeout ${START_SECONDS} systemctl start ${service} || { journalctl -n 30 -u ${service} >&2; exit 1; }`,
+  // OpenRC does not wait for k3s.
+  openrc: (service: string, role: Place['role']) => `rc-update add ${service} default; rc-service ${service} start
+    [ ${role} = agent ] || timeout ${START_SECONDS} sh -c 'until k3s kubectl get --raw /readyz; do sleep 1; done' >/dev/null 2>&1`,
+};
+
+function setUpScript({ service, links, files, afterStart = '' }: Leavings, init: Init, role: Place['role']) {
   return [
     'set -e',
     ...Object.entries(links).map(([path, target]) => `ln -s ${target} ${path}`),
     ...Object.entries(files).map(
-      ([path, { text, mode }]) => `printf %s ${quoted(text)} | install -D -m ${mode} /dev/stdin ${path}`,
+      ([path, { text, mode }]) =>
+        `mkdir -p ${dirname(path)}; printf %s ${quoted(text)} >${path}; chmod ${mode} ${path}`,
     ),
-    `systemctl enable --quiet ${service}`,
-    `timeout ${START_SECONDS} systemctl start ${service} || { journalctl -n 30 -u ${service} >&2; exit 1; }`,
+    START[init](service, role),
     afterStart,
   ].join('\n');
 }
@@ -37,7 +56,7 @@ export async function installAs(
   async function install(name: string, role: Place['role'], fullToken?: string) {
     const left = TOOLS[layout]({ role, first, version: cluster.k3s.version, fullToken });
     await cluster.lab.hosts[name].put(cluster.k3s.binary, left.binary);
-    await cluster.sh(name, setUpScript(left));
+    await cluster.sh(name, setUpScript(left, cluster.init, role));
   }
 
   await install(founder, 'first');

@@ -1,5 +1,17 @@
 import { installer } from './installer.ts';
-import { BIN, CHOSEN_TOKEN, CONFIG, DOMAIN, file, type Leavings, type Place, placeholder } from './layout.ts';
+import {
+  BIN,
+  CHOSEN_TOKEN,
+  CONFIG,
+  DOMAIN,
+  file,
+  type Leavings,
+  linksTo,
+  type Place,
+  placeholder,
+  UNITS,
+  unitFile,
+} from './layout.ts';
 
 const ADMIN_KUBECONFIG = '/etc/rancher/k3s/k3s.yaml';
 const KUBECTL_FOR_OPS = `install -d -m 750 -o ops ~ops/.kube && install -m 600 -o ops ${ADMIN_KUBECONFIG} ~ops/.kube/config
@@ -25,4 +37,23 @@ export function k3sAnsible(place: Place): Leavings {
     `token: ${CHOSEN_TOKEN}`,
   ]);
   return { ...left, afterStart: role === 'first' ? `${SPARE_KUBECONFIG}\n${KUBECTL_FOR_OPS}` : KUBECTL_FOR_OPS };
+}
+
+/** Before it ran the installer: its own units, with every setting in the command, and the agent's named k3s-node. */
+export function earlyK3sAnsible({ role, first, fullToken }: Place): Leavings {
+  const service = role === 'agent' ? 'k3s-node' : 'k3s';
+  const joining = role === 'first' ? '--cluster-init' : `--server ${first.url} --token ${fullToken}`;
+  const command =
+    role === 'agent' ? 'agent' : `server --data-dir /var/lib/rancher/k3s --disable traefik --cluster-domain ${DOMAIN}`;
+  const unit = unitFile(
+    'notify',
+    [`Environment=NO_PROXY=${DOMAIN}`],
+    `${command} ${joining} --node-label origin=k3s-ansible`,
+  );
+  return {
+    service,
+    binary: `${BIN}/k3s`,
+    links: linksTo('k3s', ['kubectl', 'crictl']),
+    files: { [`${UNITS}/${service}.service`]: unit },
+  };
 }
