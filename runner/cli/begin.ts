@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { Screen } from '../report/screen.ts';
 import { configured, effective, loadSettings } from '../source/config/settings.ts';
+import { InputError } from '../source/errors.ts';
+import { reasonOf } from '../source/text-file.ts';
 import { sourceWarnings } from '../source/warnings.ts';
 import { maskedLines } from './failure.ts';
 import type { InventoryFlags } from './flags.ts';
@@ -19,3 +21,9 @@ export function inventorySources(flags: InventoryFlags): string[] {
 }
 
 export const NAME_AN_INVENTORY = { remedy: 'Name one with -i inventory.yml.' };
+
+/** For output that is the command's whole point: a full disk must not pass for success. */
+export async function printData(data: Buffer | string): Promise<void> {
+  const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) => process.stdout.write(data, done));
+  if (error && error.code !== 'EPIPE') throw new InputError(`Cannot write the output: ${reasonOf(error)}.`);
+}

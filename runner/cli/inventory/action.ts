@@ -4,7 +4,7 @@ import { configured } from '../../source/config/settings.ts';
 import { InputError } from '../../source/errors.ts';
 import { didYouMean } from '../../source/suggest.ts';
 import type { RawDict } from '../../source/value.ts';
-import { begin, inventorySources, NAME_AN_INVENTORY } from '../begin.ts';
+import { begin, inventorySources, NAME_AN_INVENTORY, printData } from '../begin.ts';
 import { resolveLimit } from '../limit.ts';
 import { terminalAsker } from '../prompts.ts';
 import { fillKeyring, keySources } from '../vault/keys.ts';
@@ -41,18 +41,18 @@ export async function showInventory(top: string, flags: InventoryCommandFlags): 
     },
     groupVars: (group) => (flags.export || flags.graph ? flatten(precedence.ownOfGroup(group)) : new Map()),
   };
-  const print = (data: RawDict) => process.stdout.write(flags.yaml ? asYaml(data) : asJson(data));
+  const print = (data: RawDict) => printData(flags.yaml ? asYaml(data) : asJson(data));
 
   if (flags.graph) {
     const group = graph.groups.get(top);
     if (!group) throw new InputError(`There is no group "${top}".`, { remedy: didYouMean(top, graph.groups.keys()) });
-    process.stdout.write(`${graphLines(group, shown, !!flags.vars).map(printable).join('\n')}\n`);
-  } else if (flags.host === undefined) print((flags.yaml ? treeForm : scriptForm)(shown));
+    await printData(`${graphLines(group, shown, !!flags.vars).map(printable).join('\n')}\n`);
+  } else if (flags.host === undefined) await print((flags.yaml ? treeForm : scriptForm)(shown));
   else {
     const [host, other] = inventory.match(flags.host).hosts;
     if (host === undefined || other !== undefined) {
       throw new InputError(`"${flags.host}" is not one host.`, { remedy: didYouMean(flags.host, inventory.hosts) });
     }
-    print(shown.hostVars(host));
+    await print(shown.hostVars(host));
   }
 }

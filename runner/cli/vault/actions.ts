@@ -1,7 +1,7 @@
-import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { printable } from '../../report/text.ts';
-import { configured } from '../../source/config/settings.ts';
+import { configured, expandPath } from '../../source/config/settings.ts';
 import { InputError } from '../../source/errors.ts';
 import { encrypt, isVault, vaultIdOf } from '../../source/vault/cipher.ts';
 import { unlock, type VaultKey } from '../../source/vault/keyring.ts';
@@ -64,6 +64,15 @@ async function openAll(files: string[], flags: Flags) {
   return vaults.map(({ file, bytes }) => ({ file, bytes, ...unlock(bytes, file) }));
 }
 
+/** `encrypt *` would lock the password inside its own vault. */
+function sparePasswords(targets: string[], flags: Flags): void {
+  const real = (path: string) => (existsSync(path) ? realpathSync(path) : path);
+  const sources = keySources(flags).flatMap(({ file }) => (file === undefined ? [] : real(expandPath(file))));
+  const target = targets.find((file) => sources.includes(real(file)));
+  if (target)
+    throw new InputError(`${target} gives a vault password, so it is not overwritten.`, { remedy: 'Leave it out.' });
+}
+
 /** Before the editor opens, so that no typing is lost. */
 function checkWritable(file: string): void {
   accessSync(dirname(existsSync(file) ? realpathSync(file) : file), constants.W_OK);
@@ -75,7 +84,7 @@ async function saveEdit(file: string, vault: string, before: Buffer | undefined)
   const isUntouched = !now || before?.equals(now);
   const target = isUntouched ? file : `${file}.${Date.now()}~`;
   try {
-    writeOutput(target, vault, 'vault');
+    await writeOutput(target, vault, 'vault');
   } catch (error) {
     process.stdout.write(vault);
     throw new InputError((error as Error).message, { remedy: 'Your version is printed above, encrypted.' });
@@ -86,18 +95,20 @@ async function saveEdit(file: string, vault: string, before: Buffer | undefined)
 
 export const actions = {
   async view(files, flags) {
-    for (const { plain } of await openAll(orStream(files), flags)) writeOutput(STREAM, plain, 'plain');
+    for (const { plain } of await openAll(orStream(files), flags)) await writeOutput(STREAM, plain, 'plain');
   },
 
   async decrypt(files, flags) {
+    if (flags.output !== undefined) sparePasswords([flags.output], flags);
     for (const { file, plain } of await openAll(orStream(files), flags))
-      writeOutput(flags.output ?? file, plain, 'plain');
+      await writeOutput(flags.output ?? file, plain, 'plain');
   },
 
   async encrypt(files, flags) {
     const inputs = await readAll(orStream(files), 'plain', flags.output);
+    sparePasswords(flags.output === undefined ? files : [flags.output], flags);
     const key = await newKey(flags, asker(orStream(files)));
-    for (const { file, bytes } of inputs) writeOutput(flags.output ?? file, seal(bytes, key), 'vault');
+    for (const { file, bytes } of inputs) await writeOutput(flags.output ?? file, seal(bytes, key), 'vault');
   },
 
   async rekey(files, flags) {
@@ -106,7 +117,7 @@ export const actions = {
     const named = id === undefined ? path && keyInFile(path) : parseVaultId(id);
     const source = named || (encryptVaultId ? sourceForEncrypting(keySources(flags), encryptVaultId) : typedKey());
     const key = await readKey(source, asker(files), true);
-    for (const { file, plain } of vaults) writeOutput(file, seal(plain, key), 'vault');
+    for (const { file, plain } of vaults) await writeOutput(file, seal(plain, key), 'vault');
   },
 
   async create([file = ''], flags) {
@@ -126,6 +137,9 @@ export const actions = {
   },
 
   async encrypt_string(texts, flags) {
+    if (flags.output !== undefined && statSync(flags.output, { throwIfNoEntry: false })?.size) {
+      throw new InputError(`${flags.output} exists.`, { remedy: `Add to it with >> ${flags.output}` });
+    }
     const piped = !flags.prompt && (texts.length === 0 || flags.stdinName !== undefined);
     const ask = asker(piped ? [STREAM] : []);
     const key = await newKey(flags, ask);
@@ -139,6 +153,6 @@ export const actions = {
       const lines = seal(plain, key).replace(/^(?=.)/gm, ' '.repeat(10));
       return `${label === undefined ? '' : `${toYaml(label).trimEnd()}: `}!vault |\n${lines}`;
     });
-    writeOutput(flags.output ?? STREAM, entries.join(''), 'vault');
+    await writeOutput(flags.output ?? STREAM, entries.join(''), 'vault');
   },
 } satisfies Record<string, (operands: string[], flags: Flags) => Promise<void>>;

@@ -5,6 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { InputError } from '../../source/errors.ts';
 import { readBytes, reasonOf } from '../../source/text-file.ts';
 import { sourceWarnings } from '../../source/warnings.ts';
+import { printData } from '../begin.ts';
 
 /** As a file's name, standard input or output. */
 export const STREAM = '-';
@@ -25,12 +26,9 @@ export async function readInput(file: string, kind: keyof typeof MAX_MEGABYTES):
 }
 
 /** Whole or not at all, and through a link. Only its owner can read plain text; a vault keeps the file's mode. */
-export function writeOutput(file: string, content: Buffer | string, kind: keyof typeof MAX_MEGABYTES): void {
+export async function writeOutput(file: string, content: Buffer | string, kind: keyof typeof MAX_MEGABYTES) {
+  if (file === STREAM || file === '/dev/stdout') return printData(content);
   try {
-    if (file === STREAM || file === '/dev/stdout') {
-      process.stdout.write(content);
-      return;
-    }
     const old = fs.statSync(file, { throwIfNoEntry: false });
     if (old && !old.isFile()) fs.writeFileSync(file, content);
     else replace(old ? fs.realpathSync(file) : file, content, old, kind === 'plain' ? 0o700 : 0o777);

@@ -14,6 +14,9 @@ const LINE_CHARACTERS = 80;
 
 type Password = string | Buffer;
 
+/** Stretching is slow on purpose, and a lookup may open one file for every host. */
+const stretched = new Map<string, Buffer>();
+
 /** An editor may have put a BOM or blank space before the header. */
 export function isVault(content: Buffer | string): boolean {
   const start = typeof content === 'string' ? content.slice(0, 64) : content.toString('utf8', 0, 64);
@@ -50,7 +53,9 @@ export function decrypt(vault: string, password: Password): Buffer | undefined {
 }
 
 function keysOf(password: Password, salt: Buffer) {
-  const keys = pbkdf2Sync(password, salt, 10_000, 80, 'sha256');
+  const name = `${salt.toString('hex')} ${Buffer.from(password).toString('hex')}`;
+  const keys = stretched.get(name) ?? pbkdf2Sync(password, salt, 10_000, 80, 'sha256');
+  stretched.set(name, keys);
   return {
     /** Counter mode is its own inverse. */
     transform: (bytes: Buffer) => createCipheriv('aes-256-ctr', keys.subarray(0, 32), keys.subarray(64)).update(bytes),
