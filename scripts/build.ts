@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { shippedPath } from '../runner/source/shipped.ts';
@@ -27,6 +27,8 @@ const { outputFiles } = await build({
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   write: false,
 });
+
+writeAtomically(join(dist, 'module.d.ts'), readFileSync(shippedPath('runner/modules/library/types.d.ts')));
 
 // The command comes last, so that it never names a chunk that is not there yet.
 for (const file of outputFiles) if (file.path !== command) writeAtomically(file.path, file.contents);

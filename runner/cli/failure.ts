@@ -2,13 +2,11 @@ import { ExitCode } from '../engine/options.ts';
 import { Secrets } from '../engine/secrets.ts';
 import { type Message, messageLines } from '../report/messages.ts';
 import { BatonError, InputError, RefusedError, UnreachableError } from '../source/errors.ts';
-import { vaultSecrets } from '../source/vault/secrets.ts';
 
 const secrets = new Secrets();
 
 /** For what is said outside the run's own events, which may quote a value from a vault. */
 export function maskedLines(message: Message): string[] {
-  for (const secret of vaultSecrets) secrets.keep(secret);
   return messageLines(secrets.clean(message, false) as Message);
 }
 

@@ -24,7 +24,7 @@ export async function run(paths: string[], flags: RunFlags): Promise<ExitCode> {
   const { inventory, options } = await setUp(subject, flags, screen, interrupt.signal);
   const { emit, close } = await createReporter(screen, { live: isTerminal, ...options });
   try {
-    const playbooks = await loadPlaybooks(paths, options, emit);
+    const playbooks = await loadPlaybooks(paths, options, emit, inventory);
 
     if (flags.listHosts || flags.listTasks || flags.listTags) {
       screen.print(listingLines(listPlays(playbooks, inventory, options), flags));

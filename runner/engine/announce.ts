@@ -1,4 +1,4 @@
-import type { Node, Role, Task } from '../playbook/tree.ts';
+import type { Node, RoleUse, Task } from '../playbook/tree.ts';
 import { enter, enterRole, type Frame } from './frame.ts';
 import type { Batch } from './state.ts';
 
@@ -13,12 +13,11 @@ export function* staticTasks(nodes: readonly Node[], frame: Frame): Generator<[T
 
 export function addHandlers(batch: Batch, handlers: readonly Node[], frame: Frame): void {
   for (const [handler, home] of staticTasks(handlers, { ...frame, everyTag: true })) {
-    batch.handlers.set(handler, home);
+    batch.handlers.add(handler, home);
   }
 }
 
-function expose({ exposed }: Batch, role: Role): void {
-  exposed.roles.add(role);
+function expose({ exposed }: Batch, { role }: RoleUse): void {
   for (const part of ['defaults', 'vars'] as const) {
     for (const [name, value] of role[part].toReversed().flatMap((layer) => [...layer])) exposed[part].set(name, value);
   }
@@ -31,9 +30,11 @@ export function announceRoles(batch: Batch, nodes: readonly Node[], frame: Frame
       announceRoles(batch, [...node.tasks, ...node.rescue, ...node.always], enter(frame, node), isPublic);
     } else if (node.kind === 'role') {
       const inside = enterRole(frame, node);
-      announceRoles(batch, node.role.tasks, inside, isPublic);
+      const shown = node.public ?? isPublic;
+      announceRoles(batch, node.role.tasks, inside, shown);
       addHandlers(batch, node.role.handlers, inside);
-      if (isPublic) expose(batch, node.role);
+      if (shown) expose(batch, node);
+      if (shown || node.origin === 'listed') batch.exposed.roles.set(node.role, node.origin);
     }
   }
 }

@@ -59,7 +59,7 @@ export function taskContext(turn: Turn, rawArgs: RawDict): TaskContext {
   return {
     host,
     shell: taskShell(turn),
-    controller: run.connections.shell(CONTROLLER),
+    controller: { run: (request) => run.connections.shell(CONTROLLER).run(request) },
     access: () => accessOf(turn),
     reconnect: () => run.connections.reset(accessOf(turn).login),
     ask: async (question, secret) => run.options.ask?.(question, secret),

@@ -8,6 +8,8 @@ export interface Problem {
   message: string;
   remedy?: string | undefined;
   position?: Position | undefined;
+  /** The entries of a report, for which the message is the heading. */
+  findings?: Problem[] | undefined;
 }
 
 /** What a task, or one item of its loop, came to on one host. */
@@ -27,13 +29,16 @@ export interface Report {
 
 export type Tally = Record<'ok' | 'changed' | 'unreachable' | 'failed' | 'skipped' | 'rescued' | 'ignored', number>;
 
+/** Under the free strategies each host goes through tasks of its own, and this names the host. */
+export type Lane = string | undefined;
+
 /** All that a run has to say. Secrets and `no_log` results are already masked; control characters are not. */
 export type RunEvent =
   | { type: 'play'; name: string; hosts: readonly string[]; check: boolean }
-  | { type: 'task'; name: string; hosts: readonly string[]; handler: boolean; position: Position }
+  | { type: 'task'; name: string; hosts: readonly string[]; handler: boolean; position: Position; lane?: Lane }
   | { type: 'progress'; host: string; text: string }
   | { type: 'result'; host: string; delegate?: string | undefined; status: Status; ignored: boolean; reports: Report[] }
-  | { type: 'task-end' }
-  | { type: 'notice' | 'warning'; text: string; position?: Position | undefined }
+  | { type: 'task-end'; lane?: Lane }
+  | { type: 'notice' | 'warning'; text: string; position?: Position | undefined; findings?: Problem[] | undefined }
   | { type: 'refusal' | 'error'; problem: Problem }
   | { type: 'recap'; tallies: Record<string, Tally> };

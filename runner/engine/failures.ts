@@ -57,3 +57,12 @@ export function failTogether({ roster, rescue }: Place, hosts: readonly string[]
   for (const host of roster.active(rescue === 'inside' ? hosts : roster.hosts)) roster.failed.set(host, failure);
   if (rescue !== 'inside') roster.fatal ??= failure;
 }
+
+/** `max_fail_percentage`. */
+export function heedFailureLimit(place: Place): void {
+  const { roster, run } = place;
+  if (roster.failed.size <= roster.mostFailures || roster.fatal) return;
+  const [failure = new Map()] = [...roster.failed.values()].slice(-1);
+  run.emit({ type: 'warning', text: 'More hosts have failed than max_fail_percentage allows, so the run ends.' });
+  failTogether(place, roster.hosts, failure);
+}

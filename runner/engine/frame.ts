@@ -1,5 +1,7 @@
+import { isSelected } from '../playbook/tags.ts';
 import type { Condition, Keywords, Play, Role, RoleUse, Settings } from '../playbook/tree.ts';
 import type { Raw, RawDict } from '../source/value.ts';
+import type { RunOptions } from './options.ts';
 
 /** All that a task inherits from what encloses it. Lists of variables have the highest precedence first. */
 export interface Frame {
@@ -24,7 +26,16 @@ const above = (upper: readonly RawDict[], lower: readonly RawDict[]) => [
   ...lower,
 ];
 
-export function playFrame({ when, tags, settings, environment }: Play): Frame {
+export const isChosen = ({ tags, everyTag }: Frame, options: RunOptions) => everyTag || isSelected(tags, options);
+
+export function playFrame(play: Play, { anyErrorsFatal, noLog, taskTimeoutSeconds }: RunOptions): Frame {
+  const { when, tags, environment } = play;
+  const settings = {
+    ...(anyErrorsFatal && { any_errors_fatal: true }),
+    ...(noLog && { no_log: true }),
+    ...(taskTimeoutSeconds ? { timeout: taskTimeoutSeconds } : {}),
+    ...play.settings,
+  };
   const variables = { includeVars: [], roleParameters: [], taskVars: [], roleVars: [], roleDefaults: [] };
   return { conditions: when, tags, everyTag: false, settings, environment, ...variables, roles: [], includeDepth: 0 };
 }

@@ -7,7 +7,7 @@ import type { Report } from './events.ts';
 import { itemsOf } from './items.ts';
 import { withVariables } from './scope.ts';
 import { type Act, setVariable, type Turn } from './turn.ts';
-import { amountOf, labelOf } from './values.ts';
+import { amountOf, firstUnmet, labelOf } from './values.ts';
 import { fromError, registered, reportOf, skipped, type Verdict } from './verdict.ts';
 
 /** What a task came to on one host, over all its items. */
@@ -44,7 +44,7 @@ async function runLoop(whole: Turn, loop: Loop, act: Act): Promise<HostResult> {
   const { task, place } = whole;
   let turns: Turn[];
   try {
-    const items = itemsOf(loop, whole.scope, 'action' in task ? task.action : undefined);
+    const items = itemsOf(loop, whole.scope, task.action);
     turns = items.map((item) => ({ ...whole, item, scope: withVariables(item, whole.scope) }));
   } catch (error) {
     return single(guarded(error, whole));
@@ -58,9 +58,10 @@ async function runLoop(whole: Turn, loop: Loop, act: Act): Promise<HostResult> {
       return act(turn, turns, index);
     });
     verdicts.push(verdict);
-    reports.push(reportOf(verdict, labelOf(loop.label ?? turn.item?.get(loop.variable) ?? '', turn.scope)));
+    reports.push(reportOf(verdict, labelOf(loop.label ?? turn.item?.values().next().value ?? '', turn.scope)));
     if (task.register && !verdict.skipped) setVariable({ ...turn, once: false }, task.register, registered(verdict));
     if (verdict.unreachable || place.run.stopped) break;
+    if (loop.breakWhen.length > 0 && !firstUnmet(loop.breakWhen, turn.scope)) break;
   }
 
   const verdict = summary(verdicts);

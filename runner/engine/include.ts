@@ -22,15 +22,15 @@ export async function loadInclusion(task: Include, { place, scope, item }: Turn)
       remedy: 'Give a file that includes itself a condition that ends it, or use "until".',
     });
   }
-  const target: Target = resolveArguments(task.args, task.action, scope);
+  const target: Target = resolveArguments(task.args, scope);
   return { target, nodes: await task.load(target), item };
 }
 
 /** The frame of the included tasks, whose roles the play now knows of. */
-export function open(task: Include, { target, nodes, item }: Inclusion, { batch, frame }: Place): Frame {
+export function open(task: Include, { nodes, item }: Inclusion, { run, batch, frame }: Place): Frame {
   const included = enterInclude(frame, task, item);
   const inside = task.apply ? enter(included, task.apply) : included;
-  announceRoles(batch, nodes, inside, target.public ?? task.action === 'include_tasks');
+  announceRoles(batch, nodes, inside, task.action === 'include_tasks' && !run.options.privateRoleVars);
   return inside;
 }
 

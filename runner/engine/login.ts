@@ -1,9 +1,7 @@
 import type { Become, Login } from '../connection/connections.ts';
-import { withoutCollection } from '../playbook/action.ts';
-import { checkBecomeMethod } from '../playbook/keywords.ts';
+import { checkBecomeMethod, checkConnection } from '../playbook/logins.ts';
 import type { Position } from '../source/errors.ts';
 import type { Raw } from '../source/value.ts';
-import { UnsupportedError } from '../template/index.ts';
 import type { Scope } from '../template/scope.ts';
 import type { Place, Run } from './state.ts';
 import { amountOf, flagOf, textOf } from './values.ts';
@@ -11,8 +9,6 @@ import { amountOf, flagOf, textOf } from './values.ts';
 // Where two spellings are set, the first here wins, as in Ansible.
 const PASSWORD = ['ansible_ssh_password', 'ansible_ssh_pass', 'ansible_password'];
 const BECOME_PASSWORD = ['ansible_sudo_pass', 'ansible_become_pass', 'ansible_become_password'];
-const SSH_ARGUMENTS = ['ansible_ssh_args', 'ansible_ssh_common_args', 'ansible_ssh_extra_args'];
-const SSH_PLUGINS = ['ssh', 'smart', 'paramiko', 'paramiko_ssh', 'mitogen_ssh'];
 
 function first(scope: Scope, ...names: string[]): Raw | undefined {
   for (const name of names) {
@@ -50,17 +46,14 @@ export function loginOf({ run, frame }: Place, { host, vars, taskVars, position 
   const { options } = run;
   const { connection, port, remote_user } = frame.settings;
   const text = (...names: string[]) => textOf(first(vars, ...names), vars);
-  const plugin = withoutCollection(text('ansible_connection') ?? textOf(connection, taskVars) ?? 'ssh');
-  if (plugin === 'local') return { name: host, transport: 'local', address: host };
-  if (!SSH_PLUGINS.includes(plugin)) {
-    throw new UnsupportedError(`Baton does not support the connection "${plugin}".`, {
-      position,
-      remedy: 'Use ssh or local.',
-    });
-  }
-  const sshArguments = SSH_ARGUMENTS.map(
-    (name) => text(name) ?? (name === 'ansible_ssh_common_args' ? options.sshCommonArgs : undefined),
-  );
+  const plugin = text('ansible_connection') ?? textOf(connection, taskVars) ?? 'ssh';
+  if (checkConnection(plugin, position) === 'local') return { name: host, transport: 'local', address: host };
+  const sshArguments = [
+    text('ansible_ssh_args') ?? options.sshArgs,
+    text('ansible_ssh_common_args') ?? options.sshCommonArgs,
+    text('ansible_ssh_extra_args') ?? options.sshExtraArgs,
+  ];
+  const checking = first(vars, 'ansible_ssh_host_key_checking', 'ansible_host_key_checking');
   const amount = (name: string, older: string) => amountOf(name, first(vars, older, name), vars);
   return {
     name: host,
@@ -72,16 +65,21 @@ export function loginOf({ run, frame }: Place, { host, vars, taskVars, position 
     password: passwordOf(PASSWORD, vars, run) ?? options.password,
     sshArguments: sshArguments.filter(Boolean).join(' ') || undefined,
     timeoutSeconds: amount('ansible_timeout', 'ansible_ssh_timeout') ?? options.timeoutSeconds,
+    hostKeyChecking: flagOf(checking, vars) ?? options.hostKeyChecking,
   };
 }
 
 export function becomeAs(user: string, { run, frame }: Place, { vars, taskVars, position }: Endpoint): Become {
-  const method =
-    textOf(first(vars, 'ansible_become_method'), vars) ??
-    textOf(frame.settings.become_method, taskVars) ??
-    run.options.becomeMethod;
-  if (method !== undefined) checkBecomeMethod(method, position);
-  return { user, password: passwordOf(BECOME_PASSWORD, vars, run) ?? run.options.becomePassword };
+  const { options } = run;
+  const setting = (keyword: 'become_method' | 'become_exe' | 'become_flags', ...older: string[]) =>
+    textOf(first(vars, ...older, `ansible_${keyword}`), vars) ?? textOf(frame.settings[keyword], taskVars);
+  checkBecomeMethod(setting('become_method') ?? options.becomeMethod ?? 'sudo', position);
+  return {
+    user,
+    password: passwordOf(BECOME_PASSWORD, vars, run) ?? options.becomePassword,
+    executable: setting('become_exe', 'ansible_sudo_exe') ?? options.becomeExecutable,
+    flags: setting('become_flags', 'ansible_sudo_flags') ?? options.becomeFlags,
+  };
 }
 
 export function becomeOf(place: Place, endpoint: Endpoint): Become | undefined {

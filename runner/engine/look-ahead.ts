@@ -1,3 +1,4 @@
+import { watching } from '../playbook/layers.ts';
 import { withVariables } from './scope.ts';
 import type { Turn } from './turn.ts';
 import { firstUnmet } from './values.ts';
@@ -42,11 +43,10 @@ export class LookAhead<Probe> {
     // The registered variable holds the item before, which has not run yet. `hostvars` leads to it too.
     let readResult = false;
     const { register } = turn.task;
-    const watch = (name: string) => {
+    const watch = watching((name) => {
       readResult ||= register !== undefined && (name === register || name === 'hostvars');
-      return undefined;
-    };
-    const scope = withVariables({ get: watch, keys: () => [] }, turn.scope);
+    });
+    const scope = withVariables(watch, turn.scope);
     try {
       if (firstUnmet(turn.place.frame.conditions, scope)) return;
     } catch {

@@ -1,12 +1,13 @@
 import type { Inventory } from '../inventory/inventory.ts';
+import { fullNameOf } from '../playbook/find-role.ts';
 import type { Layer } from '../playbook/layers.ts';
 import { searchPath } from '../playbook/search.ts';
-import type { Play } from '../playbook/tree.ts';
+import type { Play, RoleUse } from '../playbook/tree.ts';
 import type { Position } from '../source/errors.ts';
-import { fromJson, LazyDict, type Raw } from '../source/value.ts';
+import { fromJson, LazyDict, type Raw, trusted } from '../source/value.ts';
 import type { Frame } from './frame.ts';
-import { defaultForks, type RunOptions } from './options.ts';
-import { entryOf, type Place } from './state.ts';
+import { defaultForks } from './options.ts';
+import { entryOf, type Place, type Run } from './state.ts';
 
 type Table<Subject> = Map<string, (subject: Subject) => Raw | undefined>;
 const table = <Subject>(entries: Record<string, (subject: Subject) => Raw | undefined>): Table<Subject> =>
@@ -22,7 +23,7 @@ const list = (names: readonly string[] | undefined) => names as string[] | undef
 
 const VERSION = fromJson({ full: '2.19.0', string: '2.19.0', major: 2, minor: 19, revision: 0 });
 
-const OF_RUN = table<{ inventory: Inventory; options: RunOptions; play: Play }>({
+const OF_RUN = table<Pick<Run, 'inventory' | 'options'> & { play: Play }>({
   groups: ({ inventory }) =>
     new LazyDict(
       () => inventory.groupNames(),
@@ -31,6 +32,10 @@ const OF_RUN = table<{ inventory: Inventory; options: RunOptions; play: Play }>(
   playbook_dir: ({ play }) => play.folder,
   ansible_version: () => VERSION,
   ansible_check_mode: ({ options }) => options.check,
+  ansible_config_file: ({ options }) => options.configFile ?? null,
+  ansible_inventory_sources: ({ options }) => list(options.inventorySources ?? []),
+  // Inventories give it to ansible_python_interpreter, which Baton has no use for.
+  ansible_playbook_python: () => 'python3',
   ansible_diff_mode: ({ options }) => options.diff,
   ansible_forks: ({ options }) => BigInt(options.forks ?? defaultForks),
   ansible_limit: ({ options }) => options.limit,
@@ -39,8 +44,7 @@ const OF_RUN = table<{ inventory: Inventory; options: RunOptions; play: Play }>(
   ansible_verbosity: ({ options }) => BigInt(options.verbosity),
 });
 
-export const runVariables = (inventory: Inventory, options: RunOptions, play: Play) =>
-  layerOf(OF_RUN, { inventory, options, play });
+export const runVariables = ({ inventory, options }: Run, play: Play) => layerOf(OF_RUN, { inventory, options, play });
 
 const OF_HOST = table<{ inventory: Inventory; host: string }>({
   inventory_hostname: ({ host }) => host,
@@ -53,9 +57,14 @@ export const hostMagic = (inventory: Inventory, host: string) => layerOf(OF_HOST
 const snapshots = new WeakMap<Frame, { play: string[]; batch: string[] }>();
 
 /** Worked out once for a task, so that all its hosts see the same lists. */
-function survivors({ run, batch, frame }: Place) {
-  const alive = (host: string) => !run.failed.has(host) && !run.unreachable.has(host) && !batch.roster.ended.has(host);
-  return entryOf(snapshots, frame, () => ({ play: batch.target.hosts.filter(alive), batch: batch.roster.active() }));
+function survivors({ batch, frame }: Place) {
+  const { roster, target } = batch;
+  const alive = (hosts: readonly string[]) => hosts.filter((host) => roster.isInPlay(host));
+  return entryOf(snapshots, frame, () => ({ play: alive(target.hosts), batch: alive(roster.hosts) }));
+}
+
+function roleNames({ batch }: Place, wanted: (origin: RoleUse['origin']) => boolean): string[] {
+  return [...new Set([...batch.exposed.roles].flatMap(([role, origin]) => (wanted(origin) ? fullNameOf(role) : [])))];
 }
 
 const parents = ({ roles }: Frame) => (roles.length > 1 ? roles.slice(1) : undefined);
@@ -66,11 +75,15 @@ const OF_TASK = table<{ place: Place; position: Position }>({
   ansible_play_hosts: ({ place }) => survivors(place).play,
   ansible_play_batch: ({ place }) => survivors(place).batch,
   play_hosts: ({ place }) => survivors(place).batch,
-  ansible_role_names: ({ place }) => [...new Set(Array.from(place.batch.exposed.roles, (role) => role.name))],
-  ansible_role_name: ({ place }) => place.frame.roles[0]?.name,
+  ansible_role_names: ({ place }) => roleNames(place, () => true),
+  ansible_play_role_names: ({ place }) => roleNames(place, (origin) => origin !== 'dependency'),
+  role_names: ({ place }) => roleNames(place, (origin) => origin !== 'dependency'),
+  ansible_dependent_role_names: ({ place }) => roleNames(place, (origin) => origin === 'dependency'),
+  ansible_role_name: ({ place }) => place.frame.roles.map(fullNameOf)[0],
+  ansible_collection_name: ({ place }) => place.frame.roles.map(({ collection }) => collection ?? null)[0],
   role_name: ({ place }) => place.frame.roles[0]?.name,
   role_path: ({ place }) => place.frame.roles[0]?.path,
-  ansible_parent_role_names: ({ place }) => parents(place.frame)?.map((role) => role.name),
+  ansible_parent_role_names: ({ place }) => parents(place.frame)?.map(fullNameOf),
   ansible_parent_role_paths: ({ place }) => parents(place.frame)?.map((role) => role.path),
   ansible_search_path: ({ place, position }) => searchPath(place.frame.roles, position, place.batch.target.play.folder),
 });
@@ -79,11 +92,12 @@ export const taskMagic = (place: Place, position: Position) => layerOf(OF_TASK, 
 
 const literal = (raw: Raw | undefined) => (typeof raw === 'string' ? raw : undefined);
 
-const OF_LOGIN = table<{ place: Place; host: string }>({
+const FALLBACKS = table<{ place: Place; host: string }>({
   ansible_host: ({ host }) => host,
   ansible_user: ({ place }) => literal(place.frame.settings.remote_user ?? place.run.options.user),
   ansible_connection: ({ place }) => literal(place.frame.settings.connection ?? place.run.options.connection ?? 'ssh'),
+  ansible_managed: ({ place }) => place.run.options.ansibleManaged && trusted(place.run.options.ansibleManaged),
 });
 
-/** What keywords and flags say of the login, for tasks that read it where no variable sets it. */
-export const loginDefaults = (place: Place, host: string) => layerOf(OF_LOGIN, { place, host });
+/** What keywords, flags and ansible.cfg say, for tasks that read it where no variable sets it. */
+export const fallbacks = (place: Place, host: string) => layerOf(FALLBACKS, { place, host });

@@ -1,16 +1,25 @@
+import { catalogue } from '../modules/catalogue.ts';
+import { loadOwnModule } from '../modules/library/load.ts';
 import type { Module, TaskContext } from '../modules/module.ts';
-import { carryOut, type Performed, type Prepared, prepare } from '../modules/perform.ts';
+import { carryOut, type Performed, type Prepared, perform, prepare } from '../modules/perform.ts';
 import { completeArguments, resolveArguments } from '../playbook/arguments.ts';
-import type { ModuleTask } from '../playbook/tree.ts';
+import type { ModuleTask, Undecided } from '../playbook/tree.ts';
 import { InputError, TaskError } from '../source/errors.ts';
-import { fromJson } from '../source/value.ts';
+import type { JsonObject } from '../source/value.ts';
+import { runAsync } from './async.ts';
 import { taskContext } from './context.ts';
+import { within } from './deadline.ts';
+import { keepFacts } from './facts.ts';
 import { LookAhead } from './look-ahead.ts';
-import { delegateOf } from './shell.ts';
-import { entryOf, type Run } from './state.ts';
-import { type Act, audienceOf, setVariable, type Turn } from './turn.ts';
-import { flagOf } from './values.ts';
-import { EndsRun } from './verdict.ts';
+import { factHostsOf } from './shell.ts';
+import { entryOf, type Place, type Run } from './state.ts';
+import { type Act, setVariable, type Turn } from './turn.ts';
+import { amountOf, textOf } from './values.ts';
+import { EndsRun, TimedOut } from './verdict.ts';
+
+export function moduleOf({ file, action }: ModuleTask): Promise<Module> {
+  return file === undefined ? (catalogue[action] as (typeof catalogue)[string])() : loadOwnModule(file);
+}
 
 /** Once the run has been stopped, as when its lock is lost, a module finishes its step and takes no other. */
 function heedingStop(module: Module, run: Run): Module {
@@ -24,51 +33,84 @@ function heedingStop(module: Module, run: Run): Module {
   };
 }
 
-function remember(turn: Turn, { facts, variables }: Performed): void {
-  if (!facts && !variables) return;
-  const { run, frame } = turn.place;
-  const delegate = flagOf(frame.settings.delegate_facts, turn.scope) ? delegateOf(turn) : undefined;
-  const hosts = delegate === undefined ? audienceOf(turn) : [delegate];
-  for (const [name, json] of Object.entries(facts ?? {})) {
-    const value = fromJson(json ?? null);
-    for (const host of hosts) run.host(host).facts.set(name, value);
+/** Takes in what a module has to say of more than its own task. */
+function absorb(turn: Turn, performed: Performed): void {
+  const { facts, variables, addition, warnings = [] } = performed;
+  const { run } = turn.place;
+  for (const text of warnings) run.emit({ type: 'warning', text, position: turn.task.position }, turn.noLog);
+  if (addition && run.addToInventory(addition)) {
+    performed.steps.push({ summary: `add ${addition.host} to ${addition.groups.join(', ') || 'the inventory'}` });
   }
+  if (!facts && !variables) return;
+  const { hosts, delegated } = factHostsOf(turn);
+  keepFacts(performed, hosts, run);
   for (const [name, value] of variables ?? []) {
-    setVariable(delegate === undefined ? turn : { ...turn, once: false }, String(name), value, hosts);
+    setVariable(delegated ? { ...turn, once: false } : turn, String(name), value, hosts);
   }
 }
 
-export function moduleAct(task: ModuleTask, definition: Module, run: Run): Act {
+export function moduleAct(task: ModuleTask, definition: Module, { run, frame }: Place): Act {
   const module = heedingStop(definition, run);
-  const probe = async (turn: Turn): Promise<[Prepared, TaskContext]> => {
-    const args = completeArguments(task.args, turn.scope, module.unresolved);
-    const context = taskContext(turn, args.written);
-    return [
-      await prepare(module, resolveArguments(args, task.action, turn.scope, module.unresolved), context),
-      context,
-    ];
+  const begin = (turn: Turn): [JsonObject, TaskContext] => {
+    const args = completeArguments(task.args, turn.scope);
+    return [resolveArguments(args, turn.scope), taskContext(turn, args.written)];
   };
-  // Time passes between the items of these loops, and a probe must see what happened in it.
-  const mayLookAhead = task.until.length === 0 && task.retries === undefined && task.loop?.pause === undefined;
-  const lookAheads = new WeakMap<readonly Turn[], LookAhead<[Prepared, TaskContext]>>();
+  const probe = async (turn: Turn): Promise<[Prepared, TaskContext]> => {
+    const [args, context] = begin(turn);
+    return [await prepare(module, args, context), context];
+  };
 
-  return async (turn, loop, index) => {
-    const ahead =
-      mayLookAhead && loop.length > 1 ? entryOf(lookAheads, loop, () => new LookAhead(loop, probe)) : undefined;
+  const alone = (turn: Turn): Promise<Performed> => {
+    const [args, context] = begin(turn);
+    const background = amountOf('async', task.async, turn.scope);
+    const work = (inner: TaskContext) =>
+      background ? runAsync(module, args, inner, turn, background) : perform(module, args, inner);
+    const seconds = amountOf('timeout', frame.settings.timeout, turn.scope);
+    return seconds ? within(seconds, context, work, () => new TimedOut(seconds)) : work(context);
+  };
+
+  const lookAheads = new WeakMap<readonly Turn[], LookAhead<[Prepared, TaskContext]>>();
+  const inLoop: Act = async (_turn, loop, index) => {
+    const ahead = entryOf(lookAheads, loop, () => new LookAhead(loop, probe));
     let undisturbed = false;
     try {
-      const [prepared, context] = await (ahead ? ahead.probeOf(index) : probe(turn));
+      const [prepared, context] = await ahead.probeOf(index);
       const performed = await carryOut(prepared, context);
-      remember(turn, performed);
-      for (const warning of performed.warnings ?? []) context.warn(warning);
-      undisturbed = (context.check || prepared.decision.steps.length === 0) && !performed.facts && !performed.variables;
+      const setsNothing = !performed.facts && !performed.variables && !performed.addition;
+      undisturbed = setsNothing && (context.check || prepared.decision.steps.length === 0);
+      return performed;
+    } finally {
+      if (!undisturbed) ahead.discard();
+    }
+  };
+
+  // Time passes between the items of such loops, and a probe must see what happened in it.
+  const timings = [task.until[0], task.retries, task.loop?.pause, task.async, frame.settings.timeout];
+  const mayLookAhead = !module.sequential && timings.every((timing) => timing === undefined);
+  return async (turn, loop, index) => {
+    try {
+      const performed = await (mayLookAhead && loop.length > 1 ? inLoop(turn, loop, index) : alone(turn));
+      absorb(turn, performed);
       return performed;
     } catch (error) {
       // A module that acts for all hosts was given input that is bad for all of them.
       if (!module.once || !(error instanceof InputError)) throw error;
       throw new EndsRun(error.message, { remedy: error.remedy, position: error.position ?? task.position });
-    } finally {
-      if (!undisturbed) ahead?.discard();
     }
+  };
+}
+
+/** The name that the template yields is only looked up, so it may safely be a fact. */
+export function undecidedAct(task: Undecided, place: Place): Act {
+  const acts = new Map<string, Promise<Act>>();
+  const actOf = async (name: string) => {
+    const chosen = await task.load(name);
+    const module = await moduleOf(chosen);
+    if (module.once) throw new InputError(`A template cannot stand for ${name}.`, { remedy: 'Write it out.' });
+    return moduleAct(chosen, module, place);
+  };
+  return async (turn) => {
+    const name = textOf(task.module, turn.scope) ?? '';
+    return (await entryOf(acts, name, () => actOf(name)))(turn, [turn], 0);
   };
 }

@@ -28,8 +28,10 @@ export interface RunOptions extends Configuration {
   sshExtraArgs?: string | undefined;
   hostKeyChecking?: boolean | undefined;
   inventorySources?: readonly string[] | undefined;
-  /** The port and the become method where no variable or keyword gives one. */
+  /** These count where no variable or keyword gives one. */
   port?: number | undefined;
+  becomeExecutable?: string | undefined;
+  becomeFlags?: string | undefined;
   becomeMethod?: string | undefined;
   limit?: string | undefined;
   extraVars: RawDict;

@@ -2,13 +2,16 @@ import { setMaxListeners } from 'node:events';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Playbook } from '../playbook/tree.ts';
 import { BatonError, InputError, type Position, RefusedError, UnreachableError } from '../source/errors.ts';
+import { finishBackground } from './async.ts';
 import type { RunEvent } from './events.ts';
 import { keepPasswords } from './login.ts';
 import { ExitCode, type RunOptions } from './options.ts';
 import { runPlay } from './play.ts';
+import { askPrompts, checkPrompts } from './prompts.ts';
+import { stintsOf } from './start-at.ts';
 import { Run } from './state.ts';
-import { targetsOf } from './targets.ts';
-import { problemOf } from './verdict.ts';
+import { checkTargets, targetOf } from './targets.ts';
+import { problemOf, wasInterrupted } from './verdict.ts';
 
 function exitCodeOf({ options, ending, unreachable, failed }: Run): ExitCode {
   if (options.signal.aborted) return ExitCode.interrupted;
@@ -32,11 +35,20 @@ export async function runPlaybooks(
   let started = false;
   try {
     const warn = (text: string, position?: Position) => run.emit({ type: 'warning', text, position });
-    const targets = targetsOf(playbooks, inventory, options, warn);
+    const stints = await stintsOf(
+      playbooks.flatMap(({ plays }) => plays),
+      options,
+    );
+    const plays = stints.map(({ play }) => play);
+    checkPrompts(plays, run);
+    checkTargets(plays, run, warn);
     started = true;
-    for (const target of targets) if (run.stopped || !(await runPlay(target, run))) break;
+    for (const { play, sections } of stints) {
+      if (run.stopped || !(await runPlay(targetOf(play, run, await askPrompts(play, run), warn), sections, run))) break;
+    }
+    await finishBackground(run);
   } catch (error) {
-    run.stop(error);
+    if (!wasInterrupted(error, run)) run.stop(error);
   }
   await run.connections.close();
 

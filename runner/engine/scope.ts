@@ -1,61 +1,54 @@
-import { asLayer, type Layer, layered } from '../playbook/layers.ts';
+import { asLayer, type Layer, layered, merging } from '../playbook/layers.ts';
 import { MissingError } from '../playbook/site.ts';
+import type { Play } from '../playbook/tree.ts';
 import { findVarsFile } from '../playbook/vars-file.ts';
 import { InputError, type Position } from '../source/errors.ts';
-import { type Dict, LazyDict, type Raw, type RawDict } from '../source/value.ts';
+import { LazyDict, type Raw, type RawDict } from '../source/value.ts';
 import { loadVariables } from '../source/yaml.ts';
 import { hostVariables, resolve, toText, UndefinedError } from '../template/index.ts';
 import type { Scope } from '../template/scope.ts';
-import { hostMagic, loginDefaults, runVariables, taskMagic } from './magic.ts';
-import type { Place } from './state.ts';
+import { factLayer } from './facts.ts';
+import { fallbacks, hostMagic, runVariables, taskMagic } from './magic.ts';
+import type { Place, Run } from './state.ts';
 
-const PREFIX = 'ansible_';
-
-/** Each fact is both `ansible_facts.x` and `ansible_x`. */
-function factLayer(facts: Dict): Layer {
-  return {
-    get(name) {
-      if (!name.startsWith(PREFIX)) return undefined;
-      if (name === 'ansible_facts') return facts;
-      return facts.has(name) ? facts.get(name) : facts.get(name.slice(PREFIX.length));
-    },
-    keys: () => [
-      'ansible_facts',
-      ...Array.from(facts.keys(), (key) => (String(key).startsWith(PREFIX) ? key : PREFIX + key)),
-    ],
-  };
-}
+const stacked = ({ options }: Run, layers: readonly Layer[]) => (options.mergeHashes ? merging : layered)(layers);
 
 /** It is not among the names, or listing one host's variables would list every host's. */
-function hostvarsLayer(place: Place): Layer {
-  const { inventory } = place.run;
+function hostvarsLayer(run: Run, play: Play): Layer {
+  const { inventory } = run;
   const hostvars = () =>
     new LazyDict(
       () => inventory.hosts,
-      (host) => (typeof host === 'string' && inventory.has(host) ? hostVariables(hostScope(place, host)) : undefined),
+      (host) =>
+        typeof host === 'string' && inventory.has(host) ? hostVariables(hostScope(run, play, host)) : undefined,
     );
   return { get: (name) => (name === 'hostvars' ? hostvars() : undefined), keys: () => [] };
 }
 
-function aboveAll(place: Place, host: string): Layer[] {
-  const { inventory, options } = place.run;
-  const magic = [hostMagic(inventory, host), runVariables(inventory, options, place.batch.target.play)];
-  return [...magic, hostvarsLayer(place), options.extraVars];
-}
+const aboveAll = (run: Run, play: Play) => [runVariables(run, play), hostvarsLayer(run, play), run.options.extraVars];
 
 /** What `hostvars` shows of a host: nothing of the play's or a role's. */
-function hostScope(place: Place, host: string): Scope {
-  const { variables, included, facts, inventory } = place.run.host(host);
-  return layered([...aboveAll(place, host), variables, included, factLayer(facts), ...inventory]);
+function hostScope(run: Run, play: Play, host: string): Scope {
+  const { variables, included } = run.host(host);
+  const own = [variables, included, factLayer(run, host), ...run.inventoryOf(host)];
+  return stacked(run, [hostMagic(run.inventory, host), ...aboveAll(run, play), ...own]);
+}
+
+/** What a play's own keywords see, which belong to no host. */
+export function playScope(run: Run, play: Play, answers: RawDict): Scope {
+  const files = play.varsFiles.filter((file) => file instanceof Map);
+  return stacked(run, [...aboveAll(run, play), ...files, answers, play.vars]);
 }
 
 /** Ansible's precedence, highest first. */
 function ladder(place: Place, host: string, position: Position, varsFiles: readonly Layer[]): Layer[] {
-  const { frame, batch } = place;
-  const state = place.run.host(host);
+  const { run, frame, batch } = place;
+  const { play, answers } = batch.target;
+  const state = run.host(host);
   return [
     taskMagic(place, position),
-    ...aboveAll(place, host),
+    hostMagic(run.inventory, host),
+    ...aboveAll(run, play),
     ...frame.includeVars,
     ...frame.roleParameters,
     state.variables,
@@ -64,12 +57,13 @@ function ladder(place: Place, host: string, position: Position, varsFiles: reado
     ...frame.roleVars,
     batch.exposed.vars,
     ...varsFiles,
-    batch.target.play.vars,
-    factLayer(state.facts),
-    ...state.inventory,
+    answers,
+    play.vars,
+    factLayer(run, host),
+    ...run.inventoryOf(host),
     ...frame.roleDefaults,
     batch.exposed.defaults,
-    loginDefaults(place, host),
+    fallbacks(place, host),
   ];
 }
 
@@ -103,7 +97,7 @@ function loadNamed(names: Raw[], place: Place, host: string, earlier: RawDict[])
 
 /** What a host sees at this place. */
 export function scopeOf(place: Place, host: string, position: Position): Scope {
-  return layered(ladder(place, host, position, varsFilesOf(place, host)));
+  return stacked(place.run, ladder(place, host, position, varsFilesOf(place, host)));
 }
 
 export function withVariables(variables: Layer, scope: Scope): Scope {

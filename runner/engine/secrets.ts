@@ -1,34 +1,54 @@
 import type { Json, JsonObject } from '../source/value.ts';
+import { vaultSecrets } from '../source/vault/secrets.ts';
 import type { Problem, Report, RunEvent } from './events.ts';
 
 const MASK = '********';
 const SHORT = 8;
 const HIDDEN = 'Hidden by no_log.';
+/** Secrets come one by one all through a run, and each makes only its own group's pattern be built again. */
+const GROUP_SIZE = 256;
+
+interface Group {
+  texts: string[];
+  pattern?: RegExp;
+}
+
+/** The longest comes first, so that a secret which holds another is masked whole. */
+function patternOf({ texts }: Group): RegExp {
+  const longestFirst = texts.toSorted((a, b) => b.length - a.length);
+  return new RegExp(longestFirst.map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g');
+}
 
 /** The one place where text is made fit to be shown. */
 export class Secrets {
   private readonly texts = new Set<string>();
-  private pattern: RegExp | undefined;
+  private readonly groups: Group[] = [];
+  /** An iterator over a set also yields what is added later, as long as it has not been run to its end. */
+  private readonly fromVault = vaultSecrets.values();
+  private takenFromVault = 0;
 
   keep(secret: string): void {
     // Output shows a secret trimmed, inside JSON, and line by line in a diff. Short lines are too common to mask.
     const longLines = secret.split('\n').filter((line) => line.trim().length >= 16);
     for (const form of [secret, JSON.stringify(secret.trim()).slice(1, -1), ...longLines].map((text) => text.trim())) {
       if (form === '' || this.texts.has(form)) continue;
+      const index = Math.floor(this.texts.size / GROUP_SIZE);
+      this.groups[index] = { texts: [...(this.groups[index]?.texts ?? []), form] };
       this.texts.add(form);
-      this.pattern = undefined;
     }
   }
 
   /** `noLog` hides all of the event that could hold a task's arguments or results. */
   clean(event: RunEvent, noLog: boolean): RunEvent {
+    for (; this.takenFromVault < vaultSecrets.size; this.takenFromVault++) this.keep(this.fromVault.next().value ?? '');
     const shown = noLog ? hide(event) : event;
     return this.texts.size > 0 ? this.event(shown) : shown;
   }
 
   private event(event: RunEvent): RunEvent {
     if ('name' in event) return { ...event, name: this.text(event.name) };
-    if ('text' in event) return { ...event, text: this.text(event.text) };
+    if (event.type === 'progress') return { ...event, text: this.text(event.text) };
+    if ('text' in event) return { ...event, text: this.text(event.text), findings: this.problems(event.findings) };
     if ('problem' in event) return { ...event, problem: this.problem(event.problem) };
     return 'reports' in event ? { ...event, reports: event.reports.map((report) => this.report(report)) } : event;
   }
@@ -49,8 +69,17 @@ export class Secrets {
     };
   }
 
-  private problem({ message, remedy, position }: Problem): Problem {
-    return { message: this.text(message), remedy: remedy && this.text(remedy), position };
+  private problem({ message, remedy, position, findings }: Problem): Problem {
+    return {
+      message: this.text(message),
+      remedy: remedy && this.text(remedy),
+      position,
+      findings: this.problems(findings),
+    };
+  }
+
+  private problems(problems: Problem[] | undefined): Problem[] | undefined {
+    return problems?.map((problem) => this.problem(problem));
   }
 
   private json(json: Json): Json {
@@ -64,22 +93,28 @@ export class Secrets {
 
   /** A password as short as "pi" is inside many a field's name, and gives nothing away there. */
   private key(key: string): string {
-    const holdsSecret = [...this.texts].some(
-      (secret) => key === secret || (secret.length >= SHORT && key.includes(secret)),
-    );
+    const holdsSecret = this.texts.has(key) || this.spansIn(key).some(([start, end]) => end - start >= SHORT);
     return holdsSecret ? this.text(key) : key;
   }
 
+  private spansIn(text: string): [start: number, end: number][] {
+    return this.groups.flatMap((group) => {
+      group.pattern ??= patternOf(group);
+      return Array.from(text.matchAll(group.pattern), ({ 0: found, index }): [number, number] => [
+        index,
+        index + found.length,
+      ]);
+    });
+  }
+
   private text(text: string): string {
-    // The longest comes first, so that a secret which holds another is masked whole.
-    this.pattern ??= new RegExp(
-      [...this.texts]
-        .sort((a, b) => b.length - a.length)
-        .map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
-        .join('|'),
-      'g',
-    );
-    return text.replace(this.pattern, MASK);
+    let masked = '';
+    let covered = 0;
+    for (const [start, end] of this.spansIn(text).sort(([a], [b]) => a - b)) {
+      if (start >= covered) masked += text.slice(covered, start) + MASK;
+      covered = Math.max(covered, end);
+    }
+    return masked + text.slice(covered);
   }
 }
 

@@ -22,3 +22,24 @@ export function inBatches(hosts: readonly string[], serial: Value | undefined, p
   }
   return batches;
 }
+
+const ORDERS = new Map<string, (hosts: string[]) => string[]>([
+  ['inventory', (hosts) => hosts],
+  ['reverse_inventory', (hosts) => hosts.toReversed()],
+  ['sorted', (hosts) => hosts.toSorted()],
+  ['reverse_sorted', (hosts) => hosts.toSorted().reverse()],
+  [
+    'shuffle',
+    (hosts) =>
+      hosts
+        .map((host) => ({ host, lot: Math.random() }))
+        .sort((a, b) => a.lot - b.lot)
+        .map(({ host }) => host),
+  ],
+]);
+
+export function inOrder(hosts: string[], order: string | undefined, position: Position): string[] {
+  const arrange = ORDERS.get(order ?? 'inventory');
+  if (arrange) return arrange(hosts);
+  throw new InputError(`"order" cannot be "${order}".`, { position, remedy: `Use ${[...ORDERS.keys()].join(', ')}.` });
+}

@@ -5,13 +5,21 @@ import { LazyDict, type Raw } from '../source/value.ts';
 import { resolve, toText, UndefinedError } from '../template/index.ts';
 import { becomeOf, type Endpoint, loginOf } from './login.ts';
 import { scopeOf, withVariables } from './scope.ts';
-import type { Turn } from './turn.ts';
-import { positionIn, settingOf, textOf } from './values.ts';
+import { audienceOf, type Turn } from './turn.ts';
+import { flagOf, positionIn, settingOf, textOf } from './values.ts';
 
-export const delegateOf = ({ place, scope }: Turn) => textOf(place.frame.settings.delegate_to, scope);
+const delegateOf = ({ place, scope }: Turn) => textOf(place.frame.settings.delegate_to, scope);
+
+/** The hosts that get the facts and variables that a turn sets. */
+export function factHostsOf(turn: Turn): { hosts: readonly string[]; delegated: boolean } {
+  const delegate = flagOf(turn.place.frame.settings.delegate_facts, turn.scope) ? delegateOf(turn) : undefined;
+  return delegate === undefined
+    ? { hosts: audienceOf(turn), delegated: false }
+    : { hosts: [delegate], delegated: true };
+}
 
 /** A delegate is reached with its own variables. */
-export function endpointOf(turn: Turn): Endpoint {
+function endpointOf(turn: Turn): Endpoint {
   const { place, task, scope, item } = turn;
   const host = delegateOf(turn) ?? turn.host;
   const vars = host === turn.host ? scope : withVariables(item ?? new Map(), scopeOf(place, host, task.position));
@@ -51,11 +59,11 @@ function exportsOf(turn: Turn): Script[] {
 }
 
 /** Login and environment are worked out at the first request, so a task that makes none pays nothing for them. */
-export function taskShell(turn: Turn): Shell {
+export function taskShell(turn: Turn, channel?: string): Shell {
   let opened: { shell: Shell; exports: Script[] } | undefined;
   const open = () => {
     const { login, become } = accessOf(turn);
-    return { shell: turn.place.run.connections.shell(login, become), exports: exportsOf(turn) };
+    return { shell: turn.place.run.connections.shell(login, become, channel), exports: exportsOf(turn) };
   };
   return {
     async run(request) {

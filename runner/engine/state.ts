@@ -1,17 +1,21 @@
+import type PQueue from 'p-queue';
 import { Connections } from '../connection/connections.ts';
-import type { Inventory } from '../inventory/inventory.ts';
-import type { Role, Task } from '../playbook/tree.ts';
+import type { Addition, Inventory } from '../inventory/inventory.ts';
+import type { Role, RoleUse, Task } from '../playbook/tree.ts';
 import type { Dict, RawDict, Value } from '../source/value.ts';
 import type { RunEvent, Tally } from './events.ts';
 import type { Frame } from './frame.ts';
+import type { Handlers } from './handlers.ts';
 import type { RunOptions } from './options.ts';
 import { Secrets } from './secrets.ts';
 import type { Target } from './targets.ts';
 
 /** What a run has learnt about one host. */
 export interface HostState {
-  inventory: readonly RawDict[];
   facts: Dict;
+  /** The facts that are variables under their own names too, as `getent_passwd` is. */
+  plainFacts: Dict;
+  gathered: boolean;
   /** From `include_vars`. */
   included: RawDict;
   /** From `set_fact` and `register`. */
@@ -30,7 +34,10 @@ export class Run {
   readonly unreachable = new Set<string>();
   /** What ended the run early, if anything did. */
   ending: { error: unknown } | undefined;
+  /** Tasks with `poll: 0` that Baton itself carries on with. The run waits for them before it ends. */
+  readonly background: Promise<unknown>[] = [];
   private readonly hosts = new Map<string, HostState>();
+  private readonly layers = new Map<string, readonly RawDict[]>();
 
   constructor(
     readonly inventory: Inventory,
@@ -54,11 +61,30 @@ export class Run {
 
   host(name: string): HostState {
     return entryOf(this.hosts, name, () => ({
-      inventory: this.inventory.layers(name),
       facts: new Map(),
+      plainFacts: new Map(),
+      gathered: false,
       included: new Map(),
       variables: new Map(),
     }));
+  }
+
+  /** A host's variables from the inventory, highest precedence first. */
+  inventoryOf(host: string): readonly RawDict[] {
+    return entryOf(this.layers, host, () => this.inventory.layers(host));
+  }
+
+  /** Says whether that was new to the inventory. */
+  addToInventory(addition: Addition): boolean {
+    // A group's new parent gives its variables to the group's other hosts too.
+    if (addition.parents?.length) this.layers.clear();
+    else this.layers.delete(addition.host);
+    return this.inventory.add(addition);
+  }
+
+  reloadInventory(): void {
+    this.layers.clear();
+    this.inventory.reload();
   }
 
   tally(host: string): Tally {
@@ -79,11 +105,18 @@ export function entryOf<K, V>(map: Pick<Map<K, V>, 'get'> & { set(key: K, value:
 /** The hosts that go through tasks in step: one batch of a play, or of a `for_hosts` inside it. */
 export class Roster {
   readonly ended = new Set<string>();
+  /** After `meta: end_role`, until that role is over. */
+  readonly resting = new Set<string>();
+  /** The hosts that have notified each name. Which handlers answer to it is settled at the flush. */
+  readonly notifications = new Map<string, Set<string>>();
+  /** The hosts on which each handler is due. */
   readonly notified = new Map<Task, Set<string>>();
   /** Set by `meta: end_play`. */
   playEnded = false;
   /** The failure that ends the run, if there has been one. */
   fatal: Failure | undefined;
+  /** The size of `failed` past which the run ends, by `max_fail_percentage`. */
+  mostFailures = Number.POSITIVE_INFINITY;
 
   constructor(
     readonly hosts: readonly string[],
@@ -93,7 +126,18 @@ export class Roster {
   ) {}
 
   active(hosts = this.hosts): string[] {
-    return hosts.filter((host) => !this.failed.has(host) && !this.unreachable.has(host) && !this.ended.has(host));
+    return hosts.filter((host) => this.isInPlay(host) && !this.resting.has(host));
+  }
+
+  isInPlay(host: string): boolean {
+    return !this.failed.has(host) && !this.unreachable.has(host) && !this.ended.has(host);
+  }
+
+  /** Lets failed hosts take part in the work, after which they are failed again. */
+  async despiteFailures(hosts: readonly string[], work: () => Promise<void>): Promise<void> {
+    const failures = this.revive(hosts);
+    await work();
+    for (const [host, failure] of failures) this.failed.set(host, failure);
   }
 
   /** Lets failed hosts go on, and returns why they had failed. */
@@ -112,9 +156,12 @@ export class Roster {
 export interface Batch {
   target: Target;
   roster: Roster;
-  handlers: Map<Task, Frame>;
+  handlers: Handlers;
+  /** A turn waits for one of the forks, and first for its task's `throttle`. */
+  forks: PQueue;
+  throttles: Map<Task, PQueue>;
   /** Roles whose defaults and vars the whole play sees, each merged into one layer. */
-  exposed: { roles: Set<Role>; defaults: RawDict; vars: RawDict };
+  exposed: { roles: Map<Role, RoleUse['origin']>; defaults: RawDict; vars: RawDict };
   /** The hosts on which each use of a role has run. */
   completed: Map<string, Set<string>>;
   /** What `run_once` tasks have set, for hosts that `for_hosts` brings in later. */

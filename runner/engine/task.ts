@@ -1,14 +1,14 @@
 import PQueue from 'p-queue';
+import { fullNameOf } from '../playbook/find-role.ts';
 import { layered } from '../playbook/layers.ts';
-import type { Task } from '../playbook/tree.ts';
+import type { RoleFolder, Task } from '../playbook/tree.ts';
 import { BatonError } from '../source/errors.ts';
 import type { Scope } from '../template/scope.ts';
 import { failTogether, record } from './failures.ts';
+import { notify } from './handlers.ts';
 import { type HostResult, runOnHost, single } from './host-task.ts';
-import { notify } from './notify.ts';
-import { defaultForks } from './options.ts';
 import { scopeOf } from './scope.ts';
-import type { Failure, Place } from './state.ts';
+import { entryOf, type Failure, type Place } from './state.ts';
 import type { Act, Turn } from './turn.ts';
 import { amountOf, flagOf, labelOf } from './values.ts';
 import { fromError, statusOf } from './verdict.ts';
@@ -29,9 +29,10 @@ function leadScope(place: Place, host: string, task: Task): Scope {
   }
 }
 
-export function taskName({ name, action }: Task, role: string | undefined, scope: Scope): string {
-  const own = labelOf(name ?? '', scope) || action;
-  return role === undefined ? own : `${role} : ${own}`;
+export const withRole = (name: string, role: RoleFolder | undefined) => (role ? `${fullNameOf(role)} : ${name}` : name);
+
+export function taskName({ name, action }: Task, role: RoleFolder | undefined, scope: Scope): string {
+  return withRole(labelOf(name ?? '', scope) || action, role);
 }
 
 async function takeTurn(turn: Turn, act: Act): Promise<HostResult> {
@@ -52,22 +53,25 @@ export async function runTask(task: Task, hosts: readonly string[], place: Place
   const { run, batch, frame, roster } = place;
   const { settings } = frame;
   const scope = leadScope(place, hosts[0] as string, task);
-  const once = manner.once || (flagOf(settings.run_once, scope) ?? false);
+  const lane = batch.target.play.strategy === 'linear' ? undefined : hosts[0];
+  const once = lane === undefined && (manner.once || (flagOf(settings.run_once, scope) ?? false));
   const actors = once ? hosts.slice(0, 1) : hosts;
-  const throttle = amountOf('throttle', settings.throttle, scope) || Number.POSITIVE_INFINITY;
+  const concurrency = Math.ceil(amountOf('throttle', settings.throttle, scope) ?? 0);
+  const throttle = concurrency > 0 ? entryOf(batch.throttles, task, () => new PQueue({ concurrency })) : undefined;
 
   let announced = false;
   const announce = () => {
     if (announced) return;
     announced = true;
-    const name = taskName(task, frame.roles[0]?.name, scope);
-    run.emit({ type: 'task', name, hosts: actors, handler: batch.handlers.has(task), position: task.position });
+    const name = taskName(task, frame.roles[0], scope);
+    const handler = batch.handlers.frames.has(task);
+    run.emit({ type: 'task', name, hosts: actors, handler, position: task.position, lane });
   };
-  if (!manner.quiet) announce();
 
   let fatal: Failure | undefined;
   const runOn = async (host: string) => {
     if (run.stopped) return;
+    if (!manner.quiet) announce();
     // Until no_log has been evaluated, it counts as true.
     const turn: Turn = { place, task, host, scope, once, noLog: settings.no_log !== undefined };
     try {
@@ -84,9 +88,9 @@ export async function runTask(task: Task, hosts: readonly string[], place: Place
       run.stop(error);
     }
   };
-  const queue = new PQueue({ concurrency: Math.ceil(Math.min(run.options.forks ?? defaultForks, throttle)) });
-  await Promise.all(actors.map((host) => queue.add(() => runOn(host))));
+  const inFork = (host: string) => batch.forks.add(() => runOn(host));
+  await Promise.all(actors.map((host) => (throttle ? throttle.add(() => inFork(host)) : inFork(host))));
 
-  if (announced) run.emit({ type: 'task-end' });
+  if (announced) run.emit({ type: 'task-end', lane });
   if (fatal) failTogether(place, hosts, fatal);
 }

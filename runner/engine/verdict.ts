@@ -2,6 +2,7 @@ import type { Performed } from '../modules/perform.ts';
 import { BatonError, InputError, RefusedError, UnreachableError } from '../source/errors.ts';
 import { type Dict, fromJson, type JsonObject } from '../source/value.ts';
 import type { Problem, Report, Status } from './events.ts';
+import type { Run } from './state.ts';
 import type { Turn } from './turn.ts';
 
 /** What one turn came to. Unlike a failure, a change is not told by the status alone. */
@@ -27,13 +28,25 @@ export function fromPerformed(performed: Performed, { task }: Turn): Verdict {
   return { fields: warnings?.length ? { ...result, warnings } : result, changed: steps.length > 0, problem, performed };
 }
 
+export const isAbort = (error: unknown) => error instanceof Error && error.name === 'AbortError';
+
+export const wasInterrupted = (error: unknown, { options }: Run) => options.signal.aborted && isAbort(error);
+
+/** A task's `timeout` is up. Neither `failed_when` nor `until` has a say in that. */
+export class TimedOut extends BatonError {
+  constructor(readonly seconds: number) {
+    super(`Timed out after ${seconds} second(s).`, { remedy: 'Raise the task\'s "timeout" if it needs longer.' });
+  }
+}
+
 /** Throws again what is more than this host's failure: a refusal, or a fault in Baton. */
 export function fromError(error: unknown, { place, task }: Pick<Turn, 'place' | 'task'>): Verdict {
-  const interrupted = place.run.options.signal.aborted && error instanceof Error && error.name === 'AbortError';
-  if (interrupted) return { fields: {}, changed: false, problem: { message: 'Interrupted.', position: task.position } };
+  if (wasInterrupted(error, place.run))
+    return { fields: {}, changed: false, problem: { message: 'Interrupted.', position: task.position } };
   if (!(error instanceof BatonError) || error instanceof RefusedError || error instanceof EndsRun) throw error;
   const problem = { ...problemOf(error), position: error.position ?? task.position };
-  return { fields: {}, changed: false, unreachable: error instanceof UnreachableError, problem };
+  const fields = error instanceof TimedOut ? { timedout: { period: error.seconds } } : {};
+  return { fields, changed: false, unreachable: error instanceof UnreachableError, problem };
 }
 
 /** Bad input that concerns all the hosts at once. */

@@ -1,16 +1,16 @@
-import { catalogue } from '../modules/catalogue.ts';
-import type { Block, ModuleTask, Node, RoleUse, Task } from '../playbook/tree.ts';
+import type { Block, Node, RoleUse, Task } from '../playbook/tree.ts';
+import { heedFailureLimit } from './failures.ts';
 import { runForHosts } from './for-hosts.ts';
-import { enter, enterRole } from './frame.ts';
+import { enter, enterRole, isChosen } from './frame.ts';
+import { settleNotifications } from './handlers.ts';
 import { runInclude } from './include.ts';
 import { includeVarsAct } from './include-vars.ts';
 import { runMeta } from './meta.ts';
-import { moduleAct } from './module-act.ts';
+import { moduleAct, moduleOf, undecidedAct } from './module-act.ts';
 import { entryOf, type Place } from './state.ts';
-import { isSelected } from './tags.ts';
 import { runTask } from './task.ts';
 
-/** The linear strategy: all hosts finish a task before any starts the next. */
+/** All these hosts finish a task before any starts the next. */
 export async function runNodes(nodes: readonly Node[], hosts: readonly string[], place: Place): Promise<void> {
   for (const node of nodes) {
     const active = place.roster.active(hosts);
@@ -18,15 +18,20 @@ export async function runNodes(nodes: readonly Node[], hosts: readonly string[],
     if (node.kind === 'block') await runBlock(node, active, place);
     else if (node.kind === 'role') await runRole(node, active, place);
     else await dispatch(node, active, place);
+    if (place.rescue === 'none') heedFailureLimit(place);
   }
 }
 
 async function dispatch(task: Task, hosts: readonly string[], outer: Place): Promise<void> {
   const place = { ...outer, frame: enter(outer.frame, task) };
-  if (!isSelected(place.frame, place.run.options)) return;
+  if (!isChosen(place.frame, place.run.options)) return;
   switch (task.kind) {
-    case 'module':
-      return runModule(task, hosts, place);
+    case 'module': {
+      const module = await moduleOf(task);
+      return runTask(task, hosts, place, moduleAct(task, module, place), { once: module.once });
+    }
+    case 'undecided':
+      return runTask(task, hosts, place, undecidedAct(task, place));
     case 'vars':
       return runTask(task, hosts, place, includeVarsAct(task));
     case 'unrunnable':
@@ -36,11 +41,6 @@ async function dispatch(task: Task, hosts: readonly string[], outer: Place): Pro
     case 'include':
       return (task.forHosts === undefined ? runInclude : runForHosts)(task, hosts, outer);
   }
-}
-
-async function runModule(task: ModuleTask, hosts: readonly string[], place: Place): Promise<void> {
-  const module = await (catalogue[task.action] as (typeof catalogue)[string])();
-  await runTask(task, hosts, place, moduleAct(task, module, place.run), { once: module.once });
 }
 
 async function runBlock(block: Block, hosts: readonly string[], outer: Place): Promise<void> {
@@ -55,11 +55,7 @@ async function runBlock(block: Block, hosts: readonly string[], outer: Place): P
     }
     await runNodes(block.rescue, [...failures.keys()], place);
   }
-  if (block.always.length > 0) {
-    const failures = roster.revive(hosts);
-    await runNodes(block.always, hosts, place);
-    for (const [host, failure] of failures) roster.failed.set(host, failure);
-  }
+  if (block.always.length > 0) await roster.despiteFailures(hosts, () => runNodes(block.always, hosts, place));
 }
 
 /** A role has run on a host once one of its tasks has, so a use that was skipped whole does not count. */
@@ -71,22 +67,19 @@ async function runRole(use: RoleUse, hosts: readonly string[], outer: Place): Pr
   const before = due.map(count);
   await runNodes(use.role.tasks, due, place);
   for (const [index, host] of due.entries()) if (count(host) !== before[index]) done.add(host);
+  for (const host of due) place.roster.resting.delete(host);
 }
 
-/** Handlers run in the order they were written. One may notify another, but none runs twice on a host in a flush. */
+/** Handlers run in the order they were written. One that an earlier one notifies runs too; any other, at the next flush. */
 export async function flushHandlers(hosts: readonly string[], place: Place): Promise<void> {
   const { batch, roster, run } = place;
-  const ran = new Map<Task, Set<string>>();
-  for (let again = roster.notified.size > 0; again; ) {
-    again = false;
-    for (const [handler, frame] of batch.handlers) {
-      const notified = roster.notified.get(handler);
-      if (!notified || run.stopped) continue;
-      const served = entryOf(ran, handler, () => new Set());
-      const due = roster.active(hosts).filter((host) => notified.delete(host) && !served.has(host));
-      for (const host of due) served.add(host);
-      await runNodes([handler], due, { ...place, frame });
-      again ||= due.length > 0;
-    }
+  if (roster.notifications.size === 0 && roster.notified.size === 0) return;
+  for (const [handler, frame] of batch.handlers.frames) {
+    settleNotifications(place);
+    const notified = roster.notified.get(handler);
+    if (!notified || run.stopped) continue;
+    const due = roster.active(hosts).filter((host) => notified.delete(host));
+    if (notified.size === 0) roster.notified.delete(handler);
+    await runNodes([handler], due, { ...place, frame });
   }
 }

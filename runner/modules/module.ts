@@ -1,5 +1,6 @@
 import type { Become, Login } from '../connection/connections.ts';
 import type { Reply, Request, Shell } from '../connection/shell.ts';
+import type { Addition } from '../inventory/inventory.ts';
 import type { Position } from '../source/errors.ts';
 import type { Dict, JsonObject, RawDict } from '../source/value.ts';
 import type { Scope } from '../template/scope.ts';
@@ -42,11 +43,17 @@ export interface Outcome {
    * of what it returns, so a task has changed exactly when it has steps.
    */
   unchanged?: boolean;
+  /** From `apply`: what the step turned out to do, which is shown in its place. */
+  taken?: Step;
+  /** Added to the inventory. The task has changed if that was not in it yet. */
+  addition?: Addition;
 }
 
 /** No steps means that nothing changes. */
 export interface Decision<S extends Step = ShellStep> extends Outcome {
   steps: S[];
+  /** Changes that have been made already, as by a background job. They are shown and counted, not carried out. */
+  done?: Step[];
 }
 
 /** What a module sees of its own task on its own host. */
@@ -120,6 +127,8 @@ interface Behaviour<Args, State, S extends Step> {
   unresolved?: readonly string[] | 'all';
   /** Runs once for the batch, as `run_once` would. */
   once?: boolean;
+  /** Its probe waits or asks, so those of a loop are not sent ahead. */
+  sequential?: boolean;
   /** Reads, and never writes. */
   probe(args: Args, task: TaskContext): Promise<State>;
   /** Pure. */

@@ -31,9 +31,32 @@ export async function prepare(module: Module, args: JsonObject, task: TaskContex
 
 /** The half that writes, unless the task is in check mode. */
 export async function carryOut(prepared: Prepared, task: TaskContext): Promise<Performed> {
-  const { steps, ...outcome } = await takeSteps(prepared, task, 1);
-  // Scripts and payloads may hold secrets, so they go no further.
-  return { ...outcome, steps: steps.map(({ summary, diff }) => (task.diff && diff ? { summary, diff } : { summary })) };
+  return shown(await takeSteps(prepared, task, 1), task);
+}
+
+/** Scripts and payloads may hold secrets, so they go no further. */
+export function shown({ steps, done = [], ...outcome }: Decision<Step>, task: TaskContext): Performed {
+  const brief = ({ summary, diff }: Step) => (task.diff && diff ? { summary, diff } : { summary });
+  return { ...outcome, steps: [...done, ...steps].map(brief) };
+}
+
+/** The scripts that carrying a task out comes to, if it is that kind of task. */
+export function scriptsOf({ module, decision }: Prepared): ShellStep[] {
+  const takesNone = 'apply' in module || decision.failure !== undefined || decision.skip !== undefined;
+  return takesNone ? [] : (decision.steps as ShellStep[]);
+}
+
+/** What a task came to, from the replies to its scripts. Those after the first that failed have none. */
+export function judge(prepared: Prepared, replies: Reply[]): Performed {
+  const { args, state, decision } = prepared;
+  const module = prepared.module as ShellModule<never, unknown>;
+  const steps = decision.steps.slice(0, replies.length);
+  const last = replies.at(-1);
+  if (last && last.status !== 0 && !module.conclude) {
+    return { ...decision, failure: failureOf((steps.pop() as Step).summary, last), steps };
+  }
+  const outcome = module.conclude?.(args as never, state, replies) ?? {};
+  return merge({ ...decision, steps: outcome.unchanged ? [] : steps }, outcome);
 }
 
 async function takeSteps(prepared: Prepared, task: TaskContext, round: number): Promise<Performed> {
@@ -41,11 +64,19 @@ async function takeSteps(prepared: Prepared, task: TaskContext, round: number): 
   if (decision.failure !== undefined || decision.skip !== undefined) return { ...decision, steps: [] };
   if (task.check || decision.steps.length === 0) return decision;
   if ('apply' in module) return applySteps(module, decision, task);
-  const performed = await runScripts(module, prepared, task, round < MOST_ROUNDS);
-  return performed ?? takeSteps(await prepare(module, args, task), task, round + 1);
+  const replies: Reply[] = [];
+  for (const step of scriptsOf(prepared)) {
+    const reply = await task.shell.run(step);
+    if (reply.status === step.staleStatus && round < MOST_ROUNDS) {
+      return takeSteps(await prepare(module, args, task), task, round + 1);
+    }
+    replies.push(reply);
+    if (reply.status !== 0) break;
+  }
+  return judge(prepared, replies);
 }
 
-function merge(performed: Performed, { unchanged: _, ...later }: Outcome): Performed {
+function merge(performed: Performed, { unchanged: _, taken: __, ...later }: Outcome): Performed {
   return { ...performed, ...later, ...(later.result && { result: { ...performed.result, ...later.result } }) };
 }
 
@@ -61,32 +92,11 @@ async function applySteps(
       const outcome: Outcome = (await module.apply(step, task)) ?? {};
       performed = merge(performed, outcome);
       if (outcome.failure !== undefined) break;
-      if (!outcome.unchanged) performed.steps.push(step);
+      if (!outcome.unchanged) performed.steps.push(outcome.taken ?? step);
     } catch (error) {
       if (!(error instanceof TaskError)) throw error;
       return { ...performed, failure: [error.message, error.remedy].filter(Boolean).join('\n') };
     }
   }
   return performed;
-}
-
-/** Undefined if the task has to start again. */
-async function runScripts(
-  module: ShellModule<never, unknown>,
-  { args, state, decision }: Prepared,
-  task: TaskContext,
-  mayStartAgain: boolean,
-): Promise<Performed | undefined> {
-  const steps: Step[] = [];
-  const replies: Reply[] = [];
-  for (const step of decision.steps as ShellStep[]) {
-    const reply = await task.shell.run(step);
-    if (reply.status === step.staleStatus && mayStartAgain) return undefined;
-    if (reply.status !== 0 && !module.conclude) return { ...decision, steps, failure: failureOf(step.summary, reply) };
-    steps.push(step);
-    replies.push(reply);
-    if (reply.status !== 0) break;
-  }
-  const outcome = module.conclude?.(args as never, state, replies) ?? {};
-  return merge({ ...decision, steps: outcome.unchanged ? [] : steps }, outcome);
 }

@@ -1,56 +1,37 @@
 import { InputError, type Position } from '../source/errors.ts';
-import { schemaNames, schemaOf } from '../source/schema.ts';
+import { markOrigin } from '../source/positions.ts';
 import { didYouMean } from '../source/suggest.ts';
 import { type Raw, type RawDict, Template, trusted } from '../source/value.ts';
 import { at, written } from './fields.ts';
-import { SHARED_KEYWORDS, UNSUPPORTED_KEYWORDS } from './keywords.ts';
-import { MissingError, type Surroundings } from './site.ts';
+import { SHARED_KEYWORDS } from './keywords.ts';
+import { mainName } from './module-names.ts';
+import type { Surroundings } from './site.ts';
 
 export const TASK_KEYWORDS = [
   ...SHARED_KEYWORDS,
   'args',
+  'async',
   'changed_when',
   'delay',
   'failed_when',
   'loop',
   'loop_control',
+  'poll',
   'register',
   'retries',
   'until',
 ];
-const ALL_KEYWORDS = [...TASK_KEYWORDS, ...UNSUPPORTED_KEYWORDS, 'for_hosts', 'listen', 'serial'];
-
-/** What the engine carries out itself. Each has a schema in schemas/actions. */
-const ACTIONS = ['import_role', 'import_tasks', 'include_role', 'include_tasks', 'include_vars', 'meta'];
+const ALL_KEYWORDS = [...TASK_KEYWORDS, 'for_hosts', 'listen', 'serial'];
 
 /** A task's module or action as written. */
 export interface Call {
   /** The task's key that holds it. */
   key: string;
+  /** It may hold a template, where the key is `action` or `local_action`. */
   name: string;
-  value: Raw;
+  /** Its options, in one or more of the forms that they can take. */
+  values: Raw[];
   position: Position;
-}
-
-export const withoutCollection = (name: string) => name.replace(/^ansible\.(?:builtin|legacy)\./, '');
-
-export const schemaFor = (action: string) => `${ACTIONS.includes(action) ? 'actions' : 'modules'}/${action}`;
-
-function mainName(name: string, { catalogue }: Surroundings): string | undefined {
-  const short = withoutCollection(name);
-  if (ACTIONS.includes(short) || Object.hasOwn(catalogue, short)) return short;
-  const schemas = schemaNames().filter((schema) => schema.startsWith('modules/'));
-  return schemas.find((schema) => schemaOf(schema)['x-names']?.includes(short))?.slice('modules/'.length);
-}
-
-export function identify({ name, position }: Call, surroundings: Surroundings): string {
-  const action = mainName(name, surroundings);
-  if (action !== undefined) return action;
-  const known = [...Object.keys(surroundings.catalogue), ...ACTIONS, 'block'];
-  throw new MissingError(`Baton has no module "${name}".`, {
-    position,
-    remedy: didYouMean(withoutCollection(name), known) ?? 'Use command or shell in its place.',
-  });
 }
 
 /** The one key of a task that is no keyword. */
@@ -61,7 +42,7 @@ export function findCall(task: RawDict, surroundings: Surroundings): Call {
     throw new InputError('This task names no module.', { position: at(task), remedy: 'Add one, such as "debug:".' });
   }
   if (keys.length > 1) throw surplusKey(task, keys, surroundings);
-  const call = { key, name: key, value: task.get(key) ?? null, position: at(task, key) };
+  const call = { key, name: key, values: [task.get(key) ?? null], position: at(task, key) };
   return key === 'action' || key === 'local_action' ? unwrap(call) : call;
 }
 
@@ -80,18 +61,24 @@ function surplusKey(task: RawDict, keys: string[], surroundings: Surroundings): 
   });
 }
 
-/** `action: copy src=a dest=b`, or a mapping with the module's name under `module`. */
+const NAME_AND_REST = /^\s*(?:module=)?((?:\{\{.*?\}\}|[\w.])+)(?:\s+(.*))?$/s;
+
+/** `action: copy src=a dest=b`, or a mapping with that text under `module`. */
 function unwrap(call: Call): Call {
-  const { value, position } = call;
+  const { values, position } = call;
+  const [value] = values;
   const head = value instanceof Map ? value.get('module') : value;
   const isText = typeof head === 'string' || head instanceof Template;
-  const [, name, rest = ''] = (isText && /^\s*([\w.]+)(?:\s+(.*))?$/s.exec(written(head))) || [];
-  if (name === undefined || (value instanceof Map && rest)) {
-    throw new InputError(`"${call.key}" must name a module, without a template.`, {
+  const [, name, rest = ''] = (isText && NAME_AND_REST.exec(written(head))) || [];
+  if (name === undefined) {
+    throw new InputError(`"${call.key}" must name a module.`, {
       position,
       remedy: "Use the module's name as the key, with its options under it.",
     });
   }
-  const options = value instanceof Map && new Map([...value].filter(([key]) => key !== 'module'));
-  return { ...call, name, value: options || trusted(rest, position) };
+  const text = trusted(rest, position);
+  if (!(value instanceof Map)) return { ...call, name, values: [text] };
+  const options = new Map([...value].filter(([key]) => key !== 'module' && key !== 'args'));
+  markOrigin(options, position);
+  return { ...call, name, values: [value.get('args') ?? null, text, options] };
 }

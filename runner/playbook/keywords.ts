@@ -1,43 +1,28 @@
 import { InputError } from '../source/errors.ts';
 import { didYouMean } from '../source/suggest.ts';
-import type { RawDict } from '../source/value.ts';
+import { type RawDict, Template } from '../source/value.ts';
 import { checkCondition, checkSyntax, UnsupportedError } from '../template/index.ts';
-import { at, dictAt, holdsTemplate, oneOrMany } from './fields.ts';
-import { excuse, type Site } from './site.ts';
+import { resolveEarly } from './early.ts';
+import { at, dictAt, listAt, oneOrMany, written } from './fields.ts';
+import { checkBecomeMethod, checkConnection } from './logins.ts';
+import { mainName } from './module-names.ts';
+import { excusing, type Site } from './site.ts';
+import { isSelected } from './tags.ts';
 import { type Condition, type Keywords, SETTINGS, type Settings } from './tree.ts';
 
-/** Allowed on roles, blocks and tasks alike. `collections` only widens the search for modules, so it changes nothing. */
-export const SHARED_KEYWORDS = [...SETTINGS, 'name', 'when', 'tags', 'vars', 'environment', 'collections'];
-
-/** Keywords of Ansible's that Baton lacks. */
-export const UNSUPPORTED_KEYWORDS = [
-  'async',
-  'become_exe',
-  'become_flags',
-  'debugger',
-  'fact_path',
-  'force_handlers',
-  'gather_timeout',
-  'max_fail_percentage',
-  'module_defaults',
-  'order',
-  'poll',
-  'timeout',
-  'vars_prompt',
+/** Allowed on roles, blocks and tasks alike. */
+export const SHARED_KEYWORDS = [
+  ...SETTINGS,
+  ...['name', 'when', 'tags', 'vars', 'environment', 'collections', 'module_defaults', 'debugger'],
 ];
 
 export function checkKeys(dict: RawDict, allowed: readonly string[], what: string, remedy?: string): void {
-  for (const key of Array.from(dict.keys(), String)) {
-    if (allowed.includes(key)) continue;
-    const position = at(dict, key);
-    if (UNSUPPORTED_KEYWORDS.includes(key)) {
-      throw new UnsupportedError(`Baton does not support the keyword "${key}".`, { position });
-    }
-    throw new InputError(`"${key}" is not a keyword of ${what}.`, {
-      position,
-      remedy: didYouMean(key, allowed) ?? remedy,
-    });
-  }
+  const key = Array.from(dict.keys(), String).find((each) => !allowed.includes(each));
+  if (key === undefined) return;
+  throw new InputError(`"${key}" is not a keyword of ${what}.`, {
+    position: at(dict, key),
+    remedy: didYouMean(key, allowed) ?? remedy,
+  });
 }
 
 export function readConditions(dict: RawDict, key: string): Condition[] {
@@ -48,12 +33,28 @@ export function checkConditions(conditions: readonly Condition[]): void {
   for (const { test, position } of conditions) checkCondition(test, position);
 }
 
-function readTags(dict: RawDict): string[] {
-  const tags = oneOrMany(dict.get('tags')).flat();
-  if (holdsTemplate(tags)) {
-    throw new UnsupportedError('Baton does not support templates in tags.', { position: at(dict, 'tags') });
-  }
+function readTags(dict: RawDict, site: Site): string[] {
+  if (!dict.has('tags')) return [];
+  const tags = oneOrMany(resolveEarly(dict.get('tags') ?? null, site)).flat();
   return tags.flatMap((tag) => String(tag).split(',')).map((tag) => tag.trim());
+}
+
+/** A module's nearest defaults replace those further out. No module of Baton's is in a `group/`. */
+function readModuleDefaults(dict: RawDict, site: Site): Site['moduleDefaults'] {
+  if (!dict.has('module_defaults')) return site.moduleDefaults;
+  const defaults = new Map(site.moduleDefaults);
+  for (const entry of oneOrMany(dict.get('module_defaults'))) {
+    const modules = entry instanceof Template ? resolveEarly(entry, site) : entry;
+    if (!(modules instanceof Map)) {
+      throw new InputError('"module_defaults" must map modules to their options.', {
+        position: at(dict, 'module_defaults'),
+      });
+    }
+    for (const [key, options] of modules) {
+      defaults.set(mainName(String(key), site.play) ?? String(key).replace(/.*\./, ''), options);
+    }
+  }
+  return defaults;
 }
 
 /** Variables are evaluated only if they are read, so one that Baton cannot evaluate is a warning. */
@@ -63,57 +64,57 @@ export function checkVariables(vars: RawDict, site: Site): RawDict {
       checkSyntax(value);
     } catch (error) {
       if (!(error instanceof UnsupportedError)) throw error;
-      const text = `${error.message} A task that reads "${name}" fails.`;
-      site.play.say('warning', text, error.position ?? at(vars, String(name)));
+      error.position ??= at(vars, String(name));
+      site.play.report(error, `A task that reads "${name}" fails.`);
     }
   }
   return vars;
 }
 
 /** The keywords that pass to whatever lies inside, and the site at which that is loaded. */
-export function readKeywords(dict: RawDict, outer: Site): [Keywords, Site] {
+export function readKeywords(dict: RawDict, outer: Site, isTask = false): [Keywords, Site] {
   const settings: Settings = {};
   for (const key of SETTINGS) {
     const value = dict.get(key) ?? undefined;
     if (value !== undefined) settings[key] = value;
   }
+  const vars = checkVariables(dictAt(dict, 'vars'), outer);
+  const inside = { ...outer, vars: [vars, ...outer.vars] };
   const keywords: Keywords = {
     position: at(dict),
     when: readConditions(dict, 'when'),
-    tags: readTags(dict),
-    vars: checkVariables(dictAt(dict, 'vars'), outer),
+    tags: readTags(dict, inside),
+    vars,
     environment: oneOrMany(dict.get('environment')),
     settings,
   };
-  const site = {
-    ...outer,
-    vars: [keywords.vars, ...outer.vars],
-    conditional: outer.conditional || keywords.when.length > 0,
+  const tags = [...new Set([...outer.tags, ...keywords.tags])];
+  const site: Site = {
+    ...inside,
+    tags,
+    moduleDefaults: readModuleDefaults(dict, inside),
+    collections: [...new Set([...listAt(dict, 'collections').map(written), ...outer.collections])],
+    conditional: outer.conditional || keywords.when.length > 0 || (isTask && !isSelected(tags, outer.play)),
   };
 
-  try {
-    checkConditions(keywords.when);
-  } catch (error) {
-    // Only an earlier condition can keep this one from being evaluated.
-    excuse(error, { ...outer, conditional: outer.conditional || keywords.when.length > 1 }, keywords.position);
-  }
-  try {
-    checkSyntax([dict.get('name') ?? null, ...keywords.environment, ...Object.values(settings)]);
-    if (typeof settings.become_method === 'string')
-      checkBecomeMethod(settings.become_method, at(dict, 'become_method'));
-  } catch (error) {
-    excuse(error, site, keywords.position);
-  }
+  // Only an earlier condition can keep this one from being evaluated.
+  const judged = { ...outer, conditional: outer.conditional || keywords.when.length > 1 };
+  excusing(judged, keywords.position, () => checkConditions(keywords.when));
+  checkSettings(dict, keywords, site);
   for (const name of oneOrMany(settings.notify)) {
     if (typeof name === 'string') site.play.notifications.push({ name, position: at(dict, 'notify'), site });
   }
   return [keywords, site];
 }
 
-export function checkBecomeMethod(method: string, position: Keywords['position']): void {
-  if (method.replace(/^ansible\.builtin\./, '') === 'sudo') return;
-  throw new UnsupportedError(`Baton does not support the become method "${method}".`, {
-    position,
-    remedy: 'Use sudo, or log in as the user that the tasks need.',
+function checkSettings(dict: RawDict, { position, environment, settings }: Keywords, site: Site): void {
+  const { become_method, connection } = settings;
+  excusing(site, position, () => {
+    checkSyntax([dict.get('name') ?? null, ...environment, ...Object.values(settings)]);
+    if (typeof become_method === 'string') checkBecomeMethod(become_method, at(dict, 'become_method'));
+    if (typeof connection === 'string') checkConnection(connection, at(dict, 'connection'));
   });
+  if ((dict.get('debugger') ?? 'never') === 'never') return;
+  const error = new UnsupportedError('Baton has no debugger.', { position: at(dict, 'debugger') });
+  site.play.report(error, 'The run goes on without one.');
 }

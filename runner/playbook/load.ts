@@ -6,21 +6,32 @@ import { didYouMean } from '../source/suggest.ts';
 import type { Raw, RawDict } from '../source/value.ts';
 import { loadYaml } from '../source/yaml.ts';
 import { toText } from '../template/index.ts';
-import { withoutCollection } from './action.ts';
+import { collectionOf, inCollection } from './collections.ts';
+import { resolveEarly } from './early.ts';
 import { at, mappingsIn } from './fields.ts';
-import { resolveEarly } from './includes.ts';
 import { checkKeys, readKeywords } from './keywords.ts';
+import { addLibrary } from './library.ts';
+import { withoutCollection } from './module-names.ts';
 import { readPlay } from './play.ts';
 import { kindOf, missingFile, namesIn } from './search.ts';
-import { extendImports, type Site, type Surroundings } from './site.ts';
+import { extendImports, type PlayLoading, type SearchPaths, type Site, type Surroundings } from './site.ts';
 import type { Keywords, Play, Playbook } from './tree.ts';
 
 const SHIPPED_NAME = /^playbooks\/([^/]+\.yml)$/;
 
-/** A `playbooks/NAME.yml` that is not on disk is the one that comes with Baton. */
-export function resolvePlaybookPath(path: string): string {
+/** What the plays of one playbook and its imports share. */
+type Shared = Surroundings & Pick<PlayLoading, 'libraries' | 'ownModules'>;
+
+function collectedPlaybook(name: string, folder: string, paths: SearchPaths): string[] {
+  const stem = inCollection(name.replace(/\.ya?ml$/, ''), 'playbooks', folder, paths);
+  return stem === undefined ? [] : [`${stem}.yml`, `${stem}.yaml`];
+}
+
+/** What is not on disk may be `namespace.collection.playbook`, or a `playbooks/NAME.yml` that comes with Baton. */
+export function resolvePlaybookPath(path: string, paths: SearchPaths = {}): string {
+  if (kindOf(path)) return path;
   const name = SHIPPED_NAME.exec(normalize(path))?.[1];
-  if (name === undefined || kindOf(path)) return path;
+  if (name === undefined) return collectedPlaybook(path, '.', paths).find(kindOf) ?? path;
   const shipped = namesIn(shippedPath('playbooks'));
   if (shipped.includes(name)) return shippedPath('playbooks', name);
   throw new InputError(`Cannot find ${path}.`, {
@@ -32,32 +43,45 @@ export function resolvePlaybookPath(path: string): string {
 export type PlaybookSource = string | { path: string; entries: Raw[] };
 
 export async function loadPlaybook(source: PlaybookSource, surroundings: Surroundings): Promise<Playbook> {
-  const path = typeof source === 'string' ? resolvePlaybookPath(source) : source.path;
+  const path = typeof source === 'string' ? resolvePlaybookPath(source, surroundings) : source.path;
   const entries = typeof source === 'string' ? loadYaml(path) : source.entries;
-  return { path, plays: await loadPlays(path, entries, surroundings, [], [resolve(path)]) };
+  const shared: Shared = { ...surroundings, libraries: new Set(), ownModules: new Map() };
+  return { path, plays: await loadPlays(path, entries, shared, [], [resolve(path)]) };
 }
 
-function newSite(path: string, surroundings: Surroundings, imported: readonly Keywords[]): Site {
+function newSite(path: string, surroundings: Shared, imported: readonly Keywords[]): Site {
   const play = {
     ...surroundings,
     folder: resolve(dirname(path)),
     vars: [],
-    includedFiles: new Map(),
-    includedRoles: new Map(),
+    inStep: true,
+    included: new Map(),
+    earlyReads: 0,
     pending: [],
     notifications: [],
     handlerNames: new Set<string>(),
     handlersKnown: true,
   };
-  const vars = imported.map((keywords) => keywords.vars);
-  const conditional = imported.some((keywords) => keywords.when.length > 0);
-  return { play, role: undefined, vars, defaults: [], inHandlers: false, conditional, imports: [] };
+  addLibrary(play.folder, play);
+  const collection = collectionOf(resolve(path));
+  return {
+    play,
+    role: undefined,
+    vars: imported.map((keywords) => keywords.vars),
+    defaults: [],
+    tags: imported.flatMap((keywords) => keywords.tags),
+    moduleDefaults: new Map(),
+    collections: collection ? [collection] : [],
+    inHandlers: false,
+    conditional: imported.some((keywords) => keywords.when.length > 0),
+    imports: [],
+  };
 }
 
 async function loadPlays(
   path: string,
   entries: Raw,
-  surroundings: Surroundings,
+  surroundings: Shared,
   imported: readonly Keywords[],
   trail: readonly string[],
 ): Promise<Play[]> {
@@ -89,7 +113,10 @@ function readImport(entry: RawDict, key: string, outer: Site): [string, Keywords
   const [keywords, site] = readKeywords(entry, outer);
   const name = toText(resolveEarly(entry.get(key) ?? null, site));
   const beside = resolve(site.play.folder, name);
-  const candidates = SHIPPED_NAME.test(name) ? [beside, shippedPath(name)] : [beside];
+  const elsewhere = SHIPPED_NAME.test(name)
+    ? [shippedPath(name)]
+    : collectedPlaybook(name, site.play.folder, site.play);
+  const candidates = [beside, ...elsewhere];
   const found = candidates.find((path) => kindOf(path) === 'file');
   if (found === undefined) throw missingFile(name, candidates, at(entry, key));
   return [found, keywords];

@@ -1,7 +1,8 @@
 import { InputError } from '../source/errors.ts';
 import { type RawDict, Template } from '../source/value.ts';
 import { checkSyntax } from '../template/index.ts';
-import { at, dictAt, textAt } from './fields.ts';
+import { at, dictAt } from './fields.ts';
+import { checkConditions, readConditions } from './keywords.ts';
 import type { Loop } from './tree.ts';
 
 /** The variable through which a `with_` keyword hands its terms to the lookup of that name. */
@@ -29,8 +30,11 @@ export function readLoop(task: RawDict): Loop | undefined {
     keyword,
     source: task.get(keyword) ?? null,
     position: at(task, keyword),
-    variable: textAt(control, 'loop_var') ?? 'item',
-    indexVariable: textAt(control, 'index_var'),
+    variable: control.get('loop_var'),
+    indexVariable: control.get('index_var'),
+    extended: control.get('extended'),
+    allItems: control.get('extended_allitems'),
+    breakWhen: readConditions(control, 'break_when'),
     label: control.get('label'),
     pause: control.get('pause'),
   };
@@ -38,5 +42,6 @@ export function readLoop(task: RawDict): Loop | undefined {
 
 export function checkLoop(loop: Loop): void {
   checkSyntax([loop.source, loop.label ?? null, loop.pause ?? null]);
+  checkConditions(loop.breakWhen);
   if (!BUILT_IN.includes(loop.keyword)) checkSyntax(lookupOf(loop));
 }

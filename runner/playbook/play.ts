@@ -1,20 +1,23 @@
 import { InputError, type Position } from '../source/errors.ts';
-import { markOrigin } from '../source/positions.ts';
 import { didYouMean } from '../source/suggest.ts';
-import { type Raw, type RawDict, Template } from '../source/value.ts';
+import type { RawDict } from '../source/value.ts';
 import { loadVariables } from '../source/yaml.ts';
-import { checkSyntax, toBoolean, UnsupportedError } from '../template/index.ts';
-import { at, holdsTemplate, listAt, oneOrMany, textAt, written } from './fields.ts';
+import { checkSyntax, toText, UnsupportedError } from '../template/index.ts';
+import { resolveEarly } from './early.ts';
+import { at, holdsTemplate, listAt, mappingsIn, oneOrMany, textAt, written } from './fields.ts';
+import { readGathering } from './gathering.ts';
 import { checkKeys, checkVariables, readKeywords, SHARED_KEYWORDS } from './keywords.ts';
+import { withoutCollection } from './module-names.ts';
 import { readRoleEntries } from './roles.ts';
 import { excuse, MissingError, type PlayLoading, type Site } from './site.ts';
-import { readTask, readTasks } from './tasks.ts';
-import type { Keywords, Play, Task } from './tree.ts';
+import { readTasks } from './tasks.ts';
+import type { Keywords, Play, Prompt } from './tree.ts';
 import { findVarsFile } from './vars-file.ts';
 
 const PLAY_KEYWORDS = [
   ...SHARED_KEYWORDS.filter((key) => !['when', 'notify', 'delegate_to', 'delegate_facts'].includes(key)),
-  ...['hosts', 'gather_facts', 'gather_subset', 'serial', 'strategy', 'vars_files'],
+  ...['hosts', 'user', 'order', 'serial', 'strategy', 'force_handlers', 'max_fail_percentage'],
+  ...['gather_facts', 'gather_subset', 'gather_timeout', 'fact_path', 'vars_files', 'vars_prompt'],
   ...['pre_tasks', 'roles', 'tasks', 'post_tasks', 'handlers'],
 ];
 
@@ -29,20 +32,22 @@ function readVarsFiles(dict: RawDict, site: Site): Play['varsFiles'] {
   return files.reverse();
 }
 
-async function readGathering(dict: RawDict, site: Site): Promise<Task | undefined> {
-  const wanted = dict.get('gather_facts') ?? true;
-  if (wanted === false || (typeof wanted === 'string' && !toBoolean(wanted))) return undefined;
-  const subset = dict.get('gather_subset');
-  const task: RawDict = new Map<string, Raw>([
-    ['name', 'Gathering Facts'],
-    ['setup', new Map(subset ? [['gather_subset', subset]] : [])],
-    ['tags', 'always'],
-  ]);
-  if (wanted instanceof Template) {
-    task.set('vars', new Map([['_baton_gather', wanted]])).set('when', '_baton_gather | bool');
-  }
-  markOrigin(task, at(dict));
-  return (await readTask(task, site)) as Task;
+function readPrompts(dict: RawDict): Prompt[] {
+  return mappingsIn(listAt(dict, 'vars_prompt'), 'A prompt').map((options) => {
+    checkSyntax(options);
+    return { name: textAt(options, 'name') ?? '', options, position: at(options) };
+  });
+}
+
+function readStrategy(dict: RawDict, site: Site): Play['strategy'] {
+  const given = toText(resolveEarly(dict.get('strategy') ?? site.play.strategy ?? 'linear', site));
+  const name = withoutCollection(given).replace(/^(?:serverscom\.mitogen\.)?mitogen_/, '');
+  if (name === 'linear' || name === 'free' || name === 'host_pinned') return name;
+  const error = new UnsupportedError(`Baton does not support the strategy "${given}".`, {
+    remedy: 'Use linear, free or host_pinned.',
+  });
+  excuse(error, { ...site, conditional: false }, at(dict, 'strategy'));
+  return 'linear';
 }
 
 export function unknownHandler(name: string, known: Iterable<string>, position: Position): MissingError {
@@ -52,8 +57,9 @@ export function unknownHandler(name: string, known: Iterable<string>, position: 
   });
 }
 
-function checkNotifications({ notifications, handlerNames, handlersKnown }: PlayLoading): void {
-  for (const { name, position, site } of handlersKnown ? notifications : []) {
+function checkNotifications({ notifications, handlerNames, handlersKnown, errorOnMissingHandler }: PlayLoading): void {
+  if (!handlersKnown || errorOnMissingHandler === false) return;
+  for (const { name, position, site } of notifications) {
     if (!handlerNames.has(name)) excuse(unknownHandler(name, handlerNames, position), site, position);
   }
 }
@@ -65,18 +71,25 @@ export async function readPlay(dict: RawDict, outer: Site, imported: readonly Ke
   if (oneOrMany(hosts).length === 0 || hosts === '') {
     throw new InputError('This play names no hosts.', { position: at(dict), remedy: 'Add "hosts: PATTERN".' });
   }
-  const strategy = textAt(dict, 'strategy') ?? 'linear';
-  if (!/^(?:ansible\.builtin\.|mitogen_)?linear$/.test(strategy)) {
-    throw new UnsupportedError('Baton supports only the linear strategy.', { position: at(dict, 'strategy') });
-  }
-  const serial = dict.get('serial') ?? undefined;
-  checkSyntax([hosts, serial ?? null]);
+  const [serial, order, forceHandlers, maxFailPercentage] = [
+    'serial',
+    'order',
+    'force_handlers',
+    'max_fail_percentage',
+  ].map((key) => dict.get(key) ?? undefined);
+  checkSyntax([hosts, serial ?? null, order ?? null, forceHandlers ?? null, maxFailPercentage ?? null]);
 
-  const [own, inner] = readKeywords(dict, outer);
+  const idle = !holdsTemplate(hosts) && !outer.play.mayHaveHosts(oneOrMany(hosts).map(written).join(','));
+  const [own, inner] = readKeywords(dict, { ...outer, conditional: outer.conditional || idle });
+  const user = dict.get('user') ?? undefined;
+  if (user !== undefined) own.settings.remote_user ??= user;
   const vars = new Map([own, ...imported.toReversed()].flatMap((keywords) => [...keywords.vars]));
   const site = { ...inner, vars: [] };
   const varsFiles = readVarsFiles(dict, site);
   site.play.vars.push(...varsFiles.filter((file) => file instanceof Map), vars);
+
+  const strategy = readStrategy(dict, site);
+  site.play.inStep = strategy === 'linear';
 
   const tasksAt = (key: string, inHandlers = false) => readTasks(listAt(dict, key), { ...site, inHandlers });
   const play: Play = {
@@ -88,11 +101,16 @@ export async function readPlay(dict: RawDict, outer: Site, imported: readonly Ke
     hosts,
     folder: site.play.folder,
     serial,
+    strategy,
+    order,
+    forceHandlers,
+    maxFailPercentage,
+    prompts: readPrompts(dict),
     varsFiles,
     gather: await readGathering(dict, site),
     sections: [
       await tasksAt('pre_tasks'),
-      [...(await readRoleEntries(listAt(dict, 'roles'), site)), ...(await tasksAt('tasks'))],
+      [...(await readRoleEntries(listAt(dict, 'roles'), site, 'listed')), ...(await tasksAt('tasks'))],
       await tasksAt('post_tasks'),
     ],
     handlers: await tasksAt('handlers', true),

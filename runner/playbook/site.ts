@@ -1,7 +1,8 @@
 import { InputError, type Position } from '../source/errors.ts';
-import type { RawDict } from '../source/value.ts';
+import type { Raw, RawDict } from '../source/value.ts';
 import { UnsupportedError } from '../template/index.ts';
-import type { Node, Role, RoleFolder } from './tree.ts';
+import type { Selection } from './tags.ts';
+import type { Node, RoleFolder, Signature } from './tree.ts';
 
 export const MAX_INCLUDE_DEPTH = 100;
 
@@ -12,11 +13,24 @@ export interface SearchPaths {
   libraryPath?: readonly string[] | undefined;
 }
 
+type Loaded = Promise<{ unresolved?: Signature['unresolved']; once?: boolean }>;
+
 /** What the loader needs from the layers above it. */
-export interface Surroundings extends SearchPaths {
-  catalogue: Record<string, () => Promise<{ unresolved?: readonly string[] | 'all' }>>;
+export interface Surroundings extends SearchPaths, Selection {
+  catalogue: Record<string, () => Loaded>;
+  /** Loads a user's own module, and makes its schema known under the file's path. */
+  loadOwnModule(file: string): Loaded;
   extraVars: RawDict;
-  say(type: 'notice' | 'warning', text: string, position: Position): void;
+  strategy?: string | undefined;
+  gathering?: 'implicit' | 'explicit' | 'smart' | undefined;
+  gatherSubset?: string[] | undefined;
+  gatherTimeout?: number | undefined;
+  errorOnMissingHandler?: boolean | undefined;
+  /** False if a play over this pattern is known to have no host in this run. */
+  mayHaveHosts(pattern: string): boolean;
+  notice(text: string, position: Position): void;
+  /** Adds to the report of what Baton cannot run. Without an `outlook`, it keeps the run from starting. */
+  report(error: InputError, outlook?: string): void;
 }
 
 /** What is gathered while one play loads. */
@@ -24,8 +38,14 @@ export interface PlayLoading extends Surroundings {
   folder: string;
   /** The play's variables, highest precedence first. */
   vars: RawDict[];
-  includedFiles: Map<string, Promise<Node[]>>;
-  includedRoles: Map<string, Promise<Role>>;
+  /** Whether its hosts go through the tasks in step. */
+  inStep: boolean;
+  /** Where users' own modules are. Every play of a playbook shares it, and each role adds its own folder. */
+  libraries: Set<string>;
+  ownModules: Map<string, string | undefined>;
+  included: Map<string, Promise<Node[]>>;
+  /** How often a variable has been read while loading. */
+  earlyReads: number;
   /** Includes with literal names, which load after their parent so that a file may include itself. */
   pending: (() => Promise<unknown>)[];
   notifications: { name: string; position: Position; site: Site }[];
@@ -41,8 +61,13 @@ export interface Site {
   /** Variables of the enclosing role and imports, which the name of an import may read. */
   vars: RawDict[];
   defaults: RawDict[];
+  tags: readonly string[];
+  /** Each module's options from `module_defaults`, by its main name. */
+  moduleDefaults: ReadonlyMap<string, Raw>;
+  /** Where a role's short name is looked up. */
+  collections: readonly string[];
   inHandlers: boolean;
-  /** Behind a `when`, so that it may never be reached. */
+  /** It may never be reached: it is behind a `when`, in a rescue or a handler, or left out by tags. */
   conditional: boolean;
   /** The files and roles being imported, outermost first. */
   imports: string[];
@@ -51,12 +76,21 @@ export interface Site {
 /** A file, role, handler or module that is not there. */
 export class MissingError extends InputError {}
 
-/** Behind a condition, what Baton lacks is only a warning until it is reached. Any other error is thrown again. */
+/** Reports what Baton lacks, so that loading can go on and find the rest. Any other error is thrown again. */
 export function excuse(error: unknown, site: Site, position: Position): InputError {
-  if (!site.conditional || !(error instanceof UnsupportedError || error instanceof MissingError)) throw error;
-  const text = [error.message, error.remedy, 'The task fails unless its condition skips it.'].filter(Boolean).join(' ');
-  site.play.say('warning', text, error.position ?? position);
+  if (!(error instanceof UnsupportedError || error instanceof MissingError)) throw error;
+  error.position ??= position;
+  site.play.report(error, site.conditional ? 'The task fails if it is reached.' : undefined);
   return error;
+}
+
+/** Runs a check whose complaint does not keep the rest from being checked. */
+export function excusing(site: Site, position: Position, check: () => void): void {
+  try {
+    check();
+  } catch (error) {
+    excuse(error, site, position);
+  }
 }
 
 export function importing(site: Site, path: string, position: Position): Site {

@@ -10,6 +10,8 @@ export interface Condition {
 export const SETTINGS = [
   'any_errors_fatal',
   'become',
+  'become_exe',
+  'become_flags',
   'become_method',
   'become_user',
   'check_mode',
@@ -25,6 +27,7 @@ export const SETTINGS = [
   'remote_user',
   'run_once',
   'throttle',
+  'timeout',
 ] as const;
 export type Settings = Partial<Record<(typeof SETTINGS)[number], Raw>>;
 
@@ -38,11 +41,20 @@ export interface Keywords {
   settings: Settings;
 }
 
+/** What a module or an action takes. */
+export interface Signature {
+  /** Its main name. */
+  action: string;
+  schema: string;
+  /** The options that it evaluates itself. */
+  unresolved: readonly string[] | 'all';
+}
+
 /** A module's or an action's options as written. */
-export interface Arguments {
+export interface Arguments extends Signature {
   written: RawDict;
-  /** Templates that each yield a whole mapping of options, below the written ones. */
-  computed: Template[];
+  /** Whole mappings of options, or templates that yield one, below the written ones. The last wins. */
+  computed: (Template | RawDict)[];
 }
 
 export interface Loop {
@@ -50,8 +62,11 @@ export interface Loop {
   keyword: string;
   source: Raw;
   position: Position;
-  variable: string;
-  indexVariable: string | undefined;
+  variable: Raw | undefined;
+  indexVariable: Raw | undefined;
+  extended: Raw | undefined;
+  allItems: Raw | undefined;
+  breakWhen: Condition[];
   label: Raw | undefined;
   pause: Raw | undefined;
 }
@@ -67,12 +82,23 @@ interface TaskBase extends Keywords {
   until: Condition[];
   retries: Raw | undefined;
   delay: Raw | undefined;
+  async: Raw | undefined;
+  poll: Raw | undefined;
   listen: Raw[];
 }
 
 export interface ModuleTask extends TaskBase {
   kind: 'module';
   args: Arguments;
+  /** The file of a user's own module. */
+  file: string | undefined;
+}
+
+/** A task whose module is named by a template, as in `action: "{{ ansible_pkg_mgr }} name=git"`. */
+export interface Undecided extends TaskBase {
+  kind: 'undecided';
+  module: Template;
+  load(name: string): Promise<ModuleTask>;
 }
 
 export interface IncludeVars extends TaskBase {
@@ -101,6 +127,7 @@ export interface Target {
   handlers_from?: string;
   allow_duplicates?: boolean;
   public?: boolean;
+  rolespec_validate?: boolean;
 }
 
 export interface Include extends TaskBase {
@@ -123,6 +150,8 @@ export interface Block extends Keywords {
 export interface RoleFolder {
   name: string;
   path: string;
+  /** As `namespace.collection`. */
+  collection?: string | undefined;
 }
 
 export interface Role extends RoleFolder {
@@ -141,11 +170,23 @@ export interface RoleUse extends Keywords {
   parameters: RawDict;
   /** Uses with the same identity run once for a host in a play, unless duplicates are allowed. */
   identity: string;
+  /** How the play came to it. */
+  origin: 'listed' | 'dependency' | 'imported' | 'included';
+  /** Whether the whole play sees its defaults and vars, if the task that names it says so. */
+  public: boolean | undefined;
   allowDuplicates: boolean;
 }
 
-export type Task = ModuleTask | IncludeVars | Meta | Unrunnable | Include;
+export type Task = ModuleTask | Undecided | IncludeVars | Meta | Unrunnable | Include;
 export type Node = Task | Block | RoleUse;
+
+/** An entry of `vars_prompt`. */
+export interface Prompt {
+  name: string;
+  /** `prompt`, `default`, `private`, `confirm`, `encrypt`, `salt` and `salt_size`. */
+  options: RawDict;
+  position: Position;
+}
 
 export interface Play extends Keywords {
   name: Raw | undefined;
@@ -153,6 +194,11 @@ export interface Play extends Keywords {
   /** The folder of the playbook that holds it. */
   folder: string;
   serial: Raw | undefined;
+  strategy: 'linear' | 'free' | 'host_pinned';
+  order: Raw | undefined;
+  forceHandlers: Raw | undefined;
+  maxFailPercentage: Raw | undefined;
+  prompts: Prompt[];
   /** Highest precedence first. A file whose name holds a template is a list of names to try for each host. */
   varsFiles: (RawDict | Raw[])[];
   gather: Task | undefined;

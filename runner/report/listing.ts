@@ -1,10 +1,10 @@
 import type { listPlays } from '../engine/list.ts';
 import { printable } from './text.ts';
 
-/** `--list-hosts` and `--list-tasks`, in Ansible's form. */
+/** `--list-hosts`, `--list-tasks` and `--list-tags`, in Ansible's form. */
 export function listingLines(
   plays: ReturnType<typeof listPlays>,
-  wanted: { listHosts?: boolean; listTasks?: boolean },
+  wanted: { listHosts?: boolean; listTasks?: boolean; listTags?: boolean },
 ): string[] {
   const lines = plays.flatMap(({ name, pattern, hosts, tasks }, index) => [
     ...(index > 0 ? [''] : []),
@@ -13,6 +13,7 @@ export function listingLines(
     ...(wanted.listTasks
       ? ['  tasks:', ...tasks.map((task) => `    ${task.name}\tTAGS: [${task.tags.join(', ')}]`)]
       : []),
+    ...(wanted.listTags ? [`  TASK TAGS: [${[...new Set(tasks.flatMap(({ tags }) => tags))].sort().join(', ')}]`] : []),
   ]);
   return lines.map(printable);
 }

@@ -21,6 +21,7 @@ const MARKS: [Status | 'ignored', string][] = [
 
 /** A spinner for the running task, and compact lines for each finished one. */
 export class LiveView implements View {
+  /** Of tasks that run side by side, the one that has run longest. */
   private running: RunningTask | undefined;
 
   constructor(
@@ -36,17 +37,18 @@ export class LiveView implements View {
   result(): void {}
 
   tick(task: RunningTask): void {
-    this.running = task;
+    this.running ??= task;
     if (Date.now() - task.started >= SPIN_AFTER_MS) this.screen.spin(() => this.running && activityOf(this.running));
   }
 
   end(task: RunningTask): void {
-    this.running = undefined;
+    if (this.running === task) this.running = undefined;
     this.screen.print(summaryLines(task, this.detail));
   }
 }
 
-const titleOf = ({ name, handler }: RunningTask) => printable(handler ? `Handler: ${name}` : name);
+const titleOf = ({ name, handler, lane }: RunningTask) =>
+  printable(`${lane === undefined ? '' : `[${lane}] `}${handler ? 'Handler: ' : ''}${name}`);
 
 /** Hosts that wait for the same thing share a row, and a failure shows before the slower hosts are done. */
 export function activityOf(task: RunningTask): Activity {

@@ -16,9 +16,14 @@ export function adviceLines({ position, remedy }: Omit<Problem, 'message'>): str
   return [...(position ? [paint.dim(`in ${formatPosition(position)}`)] : []), ...(remedy ? linesOf(remedy) : [])];
 }
 
+function findingLines({ message, remedy, position }: Problem): string[] {
+  return labelled(paint.dim(position ? `${formatPosition(position)}:` : '-'), { message, remedy });
+}
+
 function labelled(label: string, problem: Problem): string[] {
   const [first, ...rest] = linesOf(problem.message);
-  return [`${label} ${first}`, ...indent([...rest, ...adviceLines(problem)], 2)];
+  const findings = problem.findings?.flatMap(findingLines) ?? [];
+  return [`${label} ${first}`, ...indent([...rest, ...adviceLines(problem), ...findings], 2)];
 }
 
 export type Message = Extract<RunEvent, { type: 'notice' | 'warning' | 'refusal' | 'error' }>;
@@ -29,7 +34,7 @@ export function messageLines(event: Message): string[] {
     case 'notice':
       return labelled(paint.cyan('note:'), { message: event.text, position: event.position });
     case 'warning':
-      return labelled(paint.yellow('warning:'), { message: event.text, position: event.position });
+      return labelled(paint.yellow('warning:'), { ...event, message: event.text });
     case 'error':
       return labelled(paint.red.bold('error:'), event.problem);
     case 'refusal': {

@@ -1,4 +1,4 @@
-import type { RunEvent } from '../engine/events.ts';
+import type { Lane, RunEvent } from '../engine/events.ts';
 import { LiveView } from './live.ts';
 import { messageLines, recapLines } from './messages.ts';
 import { PlainView } from './plain.ts';
@@ -20,13 +20,17 @@ export async function createReporter(
 ): Promise<Reporter> {
   const diffLines = options.diff ? (await import('./diffs.ts')).diffLines : undefined;
   const view = new (options.live ? LiveView : PlainView)(screen, { verbosity: options.verbosity, diffLines });
-  let task: RunningTask | undefined;
-  const timer = setInterval(() => task && view.tick(task), TICK_MS).unref();
+  const lanes = new Map<Lane, RunningTask>();
+  const timer = setInterval(() => lanes.forEach((task) => void view.tick(task)), TICK_MS).unref();
+  const taskOf = (host: string) => lanes.get(host) ?? lanes.get(undefined);
 
-  function endTask(): void {
+  function endTask(lane: Lane): void {
+    const task = lanes.get(lane);
     if (task) view.end(task);
-    task = undefined;
+    lanes.delete(lane);
   }
+
+  const endAll = () => [...lanes.keys()].forEach(endTask);
 
   function emit(event: RunEvent): void {
     const now = Date.now();
@@ -35,29 +39,32 @@ export async function createReporter(
         view.play(event);
         break;
       case 'task':
-        endTask();
-        task = {
+        endTask(event.lane);
+        lanes.set(event.lane, {
           ...event,
           started: now,
           pending: new Map(event.hosts.map((host) => [host, { since: now }])),
           results: [],
-        };
+        });
         break;
-      case 'progress':
-        if (task?.pending.get(event.host)?.text === event.text) break;
-        task?.pending.set(event.host, { text: event.text, since: now });
+      case 'progress': {
+        const pending = taskOf(event.host)?.pending;
+        if (pending?.get(event.host)?.text !== event.text) pending?.set(event.host, { text: event.text, since: now });
         break;
-      case 'result':
+      }
+      case 'result': {
+        const task = taskOf(event.host);
         if (!task) break;
         task.pending.delete(event.host);
         task.results.push(event);
         view.result(task, event);
         break;
+      }
       case 'task-end':
-        endTask();
+        endTask(event.lane);
         break;
       case 'recap':
-        endTask();
+        endAll();
         screen.print(recapLines(event.tallies));
         break;
       default:
@@ -69,7 +76,7 @@ export async function createReporter(
     emit,
     close() {
       clearInterval(timer);
-      endTask();
+      endAll();
       return screen.alone(() => {});
     },
   };

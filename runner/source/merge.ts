@@ -9,6 +9,6 @@ export function combine(layers: readonly RawDict[], deep: boolean): RawDict {
   return combined;
 }
 
-function merge(low: Raw | undefined, high: Raw): Raw {
+export function merge(low: Raw | undefined, high: Raw): Raw {
   return low instanceof Map && high instanceof Map ? combine([low, high], true) : high;
 }
