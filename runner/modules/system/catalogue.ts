@@ -1,6 +1,26 @@
 import type { Catalogue } from '../module.ts';
 
 export const systemModules: Catalogue = {
-  service: async () => (await import('./systemd.ts')).systemd,
-  systemd: async () => (await import('./systemd.ts')).systemd,
+  alternatives: async () => (await import('./settings/alternatives.ts')).alternatives,
+  authorized_key: async () => (await import('./keys/authorized-key.ts')).authorizedKey,
+  cron: async () => (await import('./settings/cron.ts')).cron,
+  firewalld: async () => (await import('./firewalls/firewalld.ts')).firewalld,
+  getent: async () => (await import('./accounts/getent.ts')).getent,
+  group: async () => (await import('./accounts/group.ts')).group,
+  hostname: async () => (await import('./settings/hostname.ts')).hostname,
+  iptables: async () => (await import('./firewalls/iptables.ts')).iptablesModule,
+  known_hosts: async () => (await import('./keys/known-hosts.ts')).knownHosts,
+  locale_gen: async () => (await import('./settings/locale-gen.ts')).localeGen,
+  modprobe: async () => (await import('./kernel/modprobe.ts')).modprobe,
+  mount: async () => (await import('./kernel/mount.ts')).mount,
+  reboot: async () => (await import('./restart/reboot.ts')).reboot,
+  selinux: async () => (await import('./kernel/selinux.ts')).selinux,
+  service: async () => (await import('./services/service.ts')).service,
+  service_facts: async () => (await import('./services/service-facts.ts')).serviceFacts,
+  sysctl: async () => (await import('./kernel/sysctl.ts')).sysctlModule,
+  systemd: async () => (await import('./services/systemd.ts')).systemd,
+  timezone: async () => (await import('./settings/timezone.ts')).timezone,
+  ufw: async () => (await import('./firewalls/ufw.ts')).ufw,
+  user: async () => (await import('./accounts/user.ts')).user,
+  wait_for_connection: async () => (await import('./restart/wait-for-connection.ts')).waitForConnection,
 };
