@@ -10,8 +10,9 @@ const ARCHITECTURES: [RegExp, { suffix: string; name: string }][] = [
   [/^arm/, { suffix: '-armhf', name: 'arm' }],
 ];
 
-const architectureOf = (host: HostView) =>
-  ARCHITECTURES.find(([pattern]) => pattern.test(host.facts?.machine ?? ''))?.[1];
+export const architectureNamed = (machine = '') => ARCHITECTURES.find(([pattern]) => pattern.test(machine))?.[1];
+
+const architectureOf = (host: HostView) => architectureNamed(host.facts?.machine);
 
 export const isPinned = (release: string) => /^v\d+\.\d+\.\d+/.test(release);
 

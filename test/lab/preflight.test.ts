@@ -1,6 +1,8 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { TestCluster } from './support/cluster.ts';
-import { expectRefusal, expectStatus } from './support/expectations.ts';
+import { expectRefusal, expectStatus, stepsIn } from './support/expectations.ts';
 
 // No cluster is ever started here: every run has to stop before its first write.
 
@@ -104,6 +106,25 @@ test('on hosts with two networks, the address is picked by interface or CIDR, pi
     const dualStack = { k3s_node_network: 'eth0', k3s_server: { 'cluster-cidr': '10.42.0.0/16,fd00:42::/56' } };
     await expectRefusal(cluster, `${SITE} -e '${JSON.stringify(dualStack)}'`, /dual-stack cluster needs two/);
   });
+});
+
+test('of an air-gap folder for two architectures, a host gets the images of its own', async () => {
+  const folder = join(cluster.lab.dir, 'airgap');
+  const images = ['k3s-airgap-images-amd64.tar.zst', 'k3s-airgap-images-arm64.tar.zst', 'own.tar'];
+  await mkdir(folder);
+  for (const name of [cluster.program, `${cluster.program}-arm64`, ...images])
+    await writeFile(join(folder, name), name);
+  await whileBroken(
+    { w: [shadow('uname', '/bin/uname "$@" | sed s/x86_64/aarch64/'), 'rm /usr/local/bin/uname'] },
+    async () => {
+      const check = expectStatus(await cluster.run(`${SITE} --check -e k3s_airgap_dir=airgap`), 0);
+      const { a, w } = stepsIn(check);
+      expect(a.join()).toMatch(/images-amd64.*own\.tar/);
+      expect(a.join()).not.toContain('arm64');
+      expect(w.join()).toMatch(/images-arm64.*own\.tar/);
+      expect(w.join()).not.toContain('amd64');
+    },
+  );
 });
 
 test.each([

@@ -4,12 +4,13 @@ import { REGISTRIES, SERVICE_ENVIRONMENT } from '../../../cluster/distributions/
 import { MANAGED_LINE } from '../../../cluster/files/config.ts';
 import { environmentLine } from '../../../cluster/files/environment.ts';
 import type { ExtraFile, HostSettings } from '../../../cluster/model.ts';
+import { architectureNamed } from '../../../cluster/release.ts';
 import { originOf } from '../../../cluster/variables/origin.ts';
 import type { Download, Variables } from '../../../cluster/variables/read.ts';
 import { expandHome, kindOf } from '../../../playbook/search.ts';
 import { InputError } from '../../../source/errors.ts';
 import { toYaml } from '../../../source/yaml.ts';
-import { renderFile } from '../../../template/index.ts';
+import { evaluate, renderFile, toText } from '../../../template/index.ts';
 import type { Scope } from '../../../template/scope.ts';
 import { type Content, streamedContent } from '../../files/content.ts';
 import type { TaskContext } from '../../module.ts';
@@ -48,7 +49,13 @@ export class ControllerFiles {
   private inAirgapDir({ k3s_airgap_dir }: Variables, scope: Scope, pattern: RegExp): string[] {
     if (!k3s_airgap_dir) return [];
     const folder = this.find('files', k3s_airgap_dir, 'k3s_airgap_dir', scope);
-    return readdirSync(folder).flatMap((name) => (pattern.test(name) ? join(folder, name) : []));
+    const names = readdirSync(folder).filter((name) => pattern.test(name));
+    const builtFor = (name: string) =>
+      architectureNamed(/-(amd64|arm64|armhf|arm)(\.t|$)/.exec(name)?.[1] ?? (IMAGE_ARCHIVE.test(name) ? '' : 'amd64'));
+    // Only a folder for several architectures needs the host's facts, which are gathered when a variable lacks them.
+    const isMixed = new Set(names.flatMap((name) => builtFor(name) ?? [])).size > 1;
+    const own = isMixed && architectureNamed(toText(evaluate('ansible_facts.architecture', scope)));
+    return names.flatMap((name) => (isMixed && (builtFor(name) ?? own) !== own ? [] : join(folder, name)));
   }
 
   async binary(variables: Variables, scope: Scope, program: string): Promise<HostSettings['binary']> {
@@ -58,9 +65,9 @@ export class ControllerFiles {
       : this.inAirgapDir(variables, scope, new RegExp(`^${program}(-(amd64|arm64|armhf))?$`));
     const [path, second] = candidates;
     if (second || (!path && variables.k3s_airgap_dir)) {
-      throw new InputError(`The air-gap folder must hold one binary, and has ${candidates.length}.`, {
+      throw new InputError(`The air-gap folder must hold one binary for the host, and has ${candidates.length}.`, {
         position: originOf('k3s_airgap_dir', scope) ?? originOf('airgap_dir', scope),
-        remedy: 'Give each architecture a folder of its own, in the variables of a group.',
+        remedy: `Name them as the release does: ${program}, ${program}-arm64, ${program}-armhf.`,
       });
     }
     return path ? { path, sha256: (await this.hashed(path)).sha256 } : undefined;

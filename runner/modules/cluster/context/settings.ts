@@ -74,7 +74,8 @@ export async function readSettings(
           ? await files.extras(variables, scope, role === 'server' || (!role && !serversAreMarked))
           : [],
       release: releaseOf(entry),
-      binary: inLimit && binaries ? await files.binary(variables, scope, distribution.program) : undefined,
+      binary:
+        inLimit && binaries && !entry.lenient ? await files.binary(variables, scope, distribution.program) : undefined,
       releasesUrl: releasesOf(entry, distribution).replace(/\/+$/, ''),
       channelsUrl: channelsOf(variables, distribution),
     };
