@@ -117,8 +117,8 @@ export interface Machine {
   /** Returns once the host is back, with a new connection. */
   reboot(patience: Patience): Promise<void>;
   saveSnapshot(facts: HostFacts, name: string): Promise<void>;
-  /** Moves, or copies, the data of a stopped etcd to where no wipe deletes it. */
-  setEtcdAside(facts: HostFacts, how: 'move' | 'copy'): Promise<void>;
+  /** Moves, or copies, the datastore of a stopped server to where no wipe deletes it. */
+  setDatastoreAside(facts: HostFacts, how: 'move' | 'copy'): Promise<void>;
   /** Makes a stopped server the only member of its cluster. */
   resetEtcd(facts: HostFacts): Promise<void>;
   /** Copies the datastore and the keys to these files on the controller. Returns whether the snapshot is compressed. */

@@ -51,7 +51,7 @@ test.runIf(FULL)('a restore onto the same hosts takes the data back, and the oth
   const restore = expectStatus(await cluster.run(`${RESTORE} -e k3s_confirm=destroy`), 0);
   expect(await clusterId('a')).not.toBe(formerId);
   expect(await clusterId('b')).toBe(await clusterId('a'));
-  expect(stepsIn(restore).b.join('\n')).toMatch(/disable and stop.*move etcd's data.*start/s);
+  expect(stepsIn(restore).b.join('\n')).toMatch(/disable and stop.*move its datastore.*start/s);
   await expect(cluster.get(`${LATER}/later`)).rejects.toThrow('NotFound');
   await expectCluster(['a', 'b'], ['w']);
   expectNoChange(await cluster.run(SITE));

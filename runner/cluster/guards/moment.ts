@@ -109,7 +109,7 @@ export function guardReset(view: ClusterView, host: HostView, plan: Plan): Refus
     return stale('The server that was to survive can no longer be read, or has no data.');
   if (survivor && plan.restore.some((planned) => dataOn(planned) !== dataOn(survivor)))
     return stale(`${survivor.name} has got other data since the plan was made.`);
-  const holders = view.hosts.filter((other) => other !== host && other.facts?.data.wal);
+  const holders = view.hosts.filter((other) => other !== host && (other.facts?.data.wal || other.facts?.data.sqlite));
   if (host !== survivor || holders.length === 0) return undefined;
-  return stale(`${namesOf(holders).join(', ')} still has etcd data, and could form a second quorum.`);
+  return stale(`${namesOf(holders).join(', ')} still has its data, and could go on as a second cluster.`);
 }

@@ -2,7 +2,7 @@ import type { ClusterView, HostView, Refusal } from '../model.ts';
 import { departing, type Intent, type Request, usesEtcd } from '../plan/request.ts';
 import { needsFiles, needsRestart, needsUpgrade } from '../plan/upkeep.ts';
 import { guardArchitecture } from '../release.ts';
-import { belongs, isServer, namesOf } from '../view.ts';
+import { belongs, isServer, isSilent, namesOf } from '../view.ts';
 import { configAtStart, guardAgreement, guardFixedSettings, guardKeys, guardSameNode } from './config.ts';
 import {
   guardAddress,
@@ -23,7 +23,10 @@ export function preflight(view: ClusterView, intent: Intent, request: Request, s
   const { joining, keeping } = intent;
   const staying = view.hosts.filter((host) => belongs(host) && !departing(intent).includes(host));
   const rewritten = keeping.filter((host) => needsFiles(host, request));
-  const starting = [...started, ...keeping.filter((host) => needsRestart(host, request) || !host.healthy)];
+  const starting = [
+    ...started,
+    ...keeping.filter((host) => needsRestart(host, request) || !host.healthy || isSilent(host)),
+  ];
   const configured = [...joining, ...rewritten];
   const servers = [...staying.filter((host) => isServer(host) && host.facts), ...joining.filter(isToBeServer)];
   const configs = new Map(servers.map((host) => [host.name, configAtStart(host, configured.includes(host))]));

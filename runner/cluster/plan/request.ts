@@ -1,4 +1,5 @@
 import type { Backup } from '../backup/archive.ts';
+import { MANAGED_LINE } from '../files/config.ts';
 import { hasExternalDatastore } from '../guards/founding.ts';
 import type { ClusterSettings, ClusterView, HostFile, HostView, WantedState } from '../model.ts';
 import type { Survey } from '../survey.ts';
@@ -81,7 +82,11 @@ function removes(operation: Operation, { settings: { wanted, dead }, facts, stat
 function hasRemains({ state, facts, member, node, settings }: HostView, live: boolean): boolean {
   // Of a dead host there is only what the cluster remembers.
   if (!facts) return !settings.dead || !live || Boolean(member || node);
-  return state !== 'empty' || facts.role !== undefined || Boolean(facts.files.join || facts.files.token);
+  return (
+    state !== 'empty' ||
+    facts.role !== undefined ||
+    Boolean(facts.files.join || facts.files.token || facts.files.config?.startsWith(MANAGED_LINE))
+  );
 }
 
 export function intentOf(operation: Operation, view: ClusterView): Intent {

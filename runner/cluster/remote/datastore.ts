@@ -22,12 +22,14 @@ export function saveSnapshot(distribution: Distribution, facts: HostFacts, name:
       { echo 'No snapshot appeared. Is the disk full?' >&2; exit 1; }`;
 }
 
-export function setEtcdAside({ dataDir }: HostFacts, how: 'move' | 'copy'): Script {
-  const { etcd, setAside } = dataPaths(dataDir);
-  // `member` is all that matters, and the folder above it may be a mount point.
-  return sh`[ -d ${etcd}/member ] || exit 0
-    mkdir -p ${setAside} && to=$(mktemp -d ${setAside}/"etcd-$(date +%s)-XXXXXX") &&
-    ${how === 'move' ? sh`mv` : sh`cp -a`} ${etcd}/member "$to"`;
+export function setDatastoreAside({ dataDir }: HostFacts, how: 'move' | 'copy'): Script {
+  const { database, etcd, setAside } = dataPaths(dataDir);
+  // Of etcd, `member` is all that matters, and the folder above it may be a mount point.
+  return sh`if [ -d ${etcd}/member ]; then kind=etcd; set -- ${etcd}/member
+    elif [ -f ${database}/state.db ]; then kind=sqlite; set -- ${database}/state.db*
+    else exit 0; fi
+    mkdir -p ${setAside} && to=$(mktemp -d ${setAside}/"$kind-$(date +%s)-XXXXXX") &&
+    ${how === 'move' ? sh`mv` : sh`cp -a`} "$@" "$to"`;
 }
 
 /** Judged by its flag file, since some releases do the work and then never exit. */

@@ -63,9 +63,9 @@ export const k3sDatastore: ActingModule<Args, State, DatastoreStep> = {
     const folder = dataPaths(factsOf(host).dataDir).setAside;
     const step = (kind: DatastoreStep['kind'], summary: string) => ({ kind, summary, state });
     const stop = step('stop', `disable and stop ${program}`);
-    const copy = step('copy', `copy etcd's data, if any, to ${folder}`);
+    const copy = step('copy', `copy its datastore, if any, to ${folder}`);
     const steps = {
-      set_aside: [stop, step('move', `move etcd's data to ${folder}`)],
+      set_aside: [stop, step('move', `move its datastore to ${folder}`)],
       reset: [
         stop,
         copy,
@@ -95,7 +95,7 @@ export const k3sDatastore: ActingModule<Args, State, DatastoreStep> = {
         return machine.systemctl('stop');
       case 'move':
       case 'copy':
-        return machine.setEtcdAside(facts, kind);
+        return machine.setDatastoreAside(facts, kind);
       case 'reset':
         return machine.resetEtcd(facts);
       case 'rebuild':

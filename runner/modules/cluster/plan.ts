@@ -113,7 +113,12 @@ async function makePlan(asking: Asking, task: TaskContext, earlier: Plan | undef
   for (const warning of warningsFor(plan)) task.warn(warning);
   const outcome = {
     show,
-    result: planResult(plan, assessment.request, asking.backup?.version ?? (await unpinnedVersion(plan, task))),
+    result: planResult(
+      plan,
+      assessment.request,
+      asking.backup?.version ?? (await unpinnedVersion(plan, task)),
+      earlier,
+    ),
   };
   outcomes.set(new ClusterRun(task, reach, assessment, plan), outcome);
   return outcome;

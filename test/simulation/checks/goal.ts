@@ -1,7 +1,7 @@
 import { KUBECONFIG } from '../harness/inventory.ts';
 import type { Run } from '../harness/run.ts';
 import { takeBeat, violation } from '../harness/scene.ts';
-import { addressInUrl, configOf, joinAddress, lacksApi } from '../model/config.ts';
+import { addressInUrl, configOf, joinAddress, lacksApi, lacksEtcd } from '../model/config.ts';
 import { copiesOf, hasQuorum } from '../model/etcd.ts';
 import { apiServersOf, isReady, reachesDatastore } from '../model/kubernetes.ts';
 import { isReadable } from '../model/network.ts';
@@ -63,6 +63,8 @@ function checkGone({ scene, writes }: Run, host: Host, cluster: Cluster | undefi
     !cluster?.members.some((member) => member.address === host.address && member.name.slice(0, -9) === host.hostname),
     `${name} is still in etcd`,
   );
+  // A control plane that was called dead and still runs registers again each time that it starts.
+  if (lacksEtcd(configOf(host)) && host.supervised && !isReadable(host)) return;
   expect(cluster?.nodes[name]?.host !== name || host.hostname !== name, `${name} still has its Node`);
   const removed = writes.some(({ verb, subject }) => verb === 'delete node' && subject === name);
   if (!cluster || !removed) return;

@@ -64,10 +64,10 @@ function holderOf(run: Run, { member }: Write): Host | undefined {
   return holder && member && !hasLostItsName(run, holder, member.name.slice(0, -9)) ? holder : undefined;
 }
 
-const oneRunAtATime: Rule = ({ command, first, second }) => {
+const oneRunAtATime: Rule = ({ command, first, second, lostLocks }) => {
   if (command.check) violation('Check mode wrote.');
   const other = first ?? second;
-  if (other && other.exit === undefined && other.writes.length > 0)
+  if (other && !lostLocks && !other.lostLocks && other.exit === undefined && other.writes.length > 0)
     violation('Two runs are changing the cluster at once.');
 };
 

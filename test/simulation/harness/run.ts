@@ -6,8 +6,9 @@ import { watchWrite } from '../checks/writes.ts';
 import { type Fault, strike } from '../history/faults.ts';
 import type { Link, Write } from '../hosts/link.ts';
 import { quorumOf } from '../model/etcd.ts';
+import { isReady } from '../model/kubernetes.ts';
 import { answersSsh, isReadable } from '../model/network.ts';
-import { BEAT, type Cluster, type Host, has, hostNamed } from '../model/world.ts';
+import { BEAT, type Cluster, type Host, has, hostNamed, type Node } from '../model/world.ts';
 import { drive, setTimeout as sleep } from './clock.ts';
 import { type Command, optionsOf, playbooksOf, spell } from './command.ts';
 import { mount } from './controller-disk.ts';
@@ -47,11 +48,15 @@ export class Run {
   disturbed: boolean;
   /** A fault has struck since the task began, so Baton cannot know of it. */
   blind = false;
+  /** A fault has freed every lock that it held, which it learns at its next heartbeat. */
+  lostLocks = false;
   second: Run | undefined;
   readonly clustersAtStart: Cluster[];
   /** Those whose members Baton could list. */
   readonly answeringAtStart: Cluster[];
   private readonly waitingStrangers: Host[];
+  /** Their kubelets run and have lost every server, but they still read Ready. */
+  private readonly fadingNodes: Node[];
   private end: Error | undefined;
   private readonly cleanUps: (() => void)[] = [];
   private readonly interrupt = new AbortController();
@@ -68,6 +73,9 @@ export class Run {
     this.answeringAtStart = scene.world.clusters.filter((cluster) =>
       quorumOf(scene.world, cluster).some((host) => isReadable(host) && isListedIn(scene.listing, host.name)),
     );
+    this.fadingNodes = scene.world.hosts
+      .flatMap(({ process }) => (process?.role === 'agent' && process.cluster?.nodes[process.name]) || [])
+      .filter((node) => isReady(scene.world, node) && scene.world.now - node.heardAt > BEAT);
     const strangers = scene.world.hosts.filter(
       (host) => !isListedIn(scene.listing, host.name) || (isCalledDead(command, host) && !answersSsh(host)),
     );
@@ -105,6 +113,7 @@ export class Run {
   private hear(event: RunEvent): void {
     // A host outside the inventory, or silent and called dead, that joins by itself is a new fault too.
     this.disturbed ||= this.waitingStrangers.some(({ process, data }) => process?.learner ?? data.wal);
+    this.disturbed ||= this.fadingNodes.some((node) => !isReady(this.scene.world, node));
     if (event.type === 'task') this.blind = false;
     else if (event.type === 'warning') this.warnings.push(event.text);
     else if (event.type === 'refusal' || event.type === 'error') this.complain(event.problem);
@@ -182,6 +191,7 @@ export class Run {
       } else {
         strike(this.scene, event, '    ');
         this.blind = true;
+        this.lostLocks ||= this.scene.world.hosts.every(({ lock }) => !lock);
       }
     }
   }

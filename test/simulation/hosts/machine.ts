@@ -139,9 +139,9 @@ export function modelMachine(link: Link): Machine {
       await read(() => hasQuorum(world, host) || failure('Could not save a snapshot: etcd has no leader'));
       await write({ verb: 'snapshot' }, () => void host.snapshots++);
     },
-    setEtcdAside: (_, how) =>
+    setDatastoreAside: (_, how) =>
       write({ verb: `${how} aside` }, () => {
-        if (how === 'move') host.data.wal = undefined;
+        if (how === 'move') Object.assign(host.data, { wal: undefined, sqlite: undefined });
       }),
     async resetEtcd() {
       await read(() => {

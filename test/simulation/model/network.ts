@@ -1,5 +1,5 @@
 import { lacksApi } from './config.ts';
-import { FREE_ADDRESS, type Host, has, VIP, type World } from './world.ts';
+import { type Host, has, VIP, type World } from './world.ts';
 
 export const connects = (from: Host, to: Host) =>
   from.power === 'on' && to.power === 'on' && (from === to || (from.link !== 'cut' && to.link !== 'cut'));
@@ -15,8 +15,8 @@ export const isReadable = (host: Host) => answersSsh(host) && !has(host, 'no sud
 export function serverAt(world: World, from: Host, address: string | undefined): Host | undefined {
   const answers = (host: Host) =>
     host.process?.role === 'server' && host.process.notified && connects(from, host) && host !== from;
-  if (address !== VIP && address !== FREE_ADDRESS)
-    return world.hosts.find((host) => host.address === address && answers(host));
+  const owner = world.hosts.find((host) => host.address === address);
+  if (owner || !address) return owner && answers(owner) ? owner : undefined;
   const isBehind = ({ process, data }: Host) =>
     !data.tombstone && !lacksApi(process?.config) && (address === VIP || process?.cluster?.announced === address);
   const balanced = world.hosts.filter((host) => answers(host) && isBehind(host));

@@ -51,11 +51,11 @@ function hostEntries(plan: Plan, request: Request, version: string | undefined):
 }
 
 /** The plan as the roles read it: a list of hosts for each phase, and a few facts of each host. */
-export function planResult(plan: Plan, request: Request, version: string | undefined): JsonObject {
+export function planResult(plan: Plan, request: Request, version: string | undefined, earlier?: Plan): JsonObject {
   const changesServers = [...plan.evict, ...plan.leave, ...plan.joinServers, ...plan.restart].some(isServer);
   const keepsCopy =
     plan.ends && plan.wipe.some(({ voting, healthy, settings }) => voting && healthy && !settings.purge);
-  const isNew = plan.found.length > 0 || request.operation === 'restore';
+  const isNew = (earlier ?? plan).found.length > 0 || request.operation === 'restore';
   return {
     stage: namesOf(plan.stage),
     backup: request.operation === 'backup' || plan.migrate.length > 0,

@@ -2,7 +2,7 @@ import { dataPaths } from '../../../cluster/distributions/paths.ts';
 import type { Distribution } from '../../../cluster/distributions/table.ts';
 import type { Machine } from '../../../cluster/machine.ts';
 import type { HostFacts } from '../../../cluster/model.ts';
-import { resetEtcd, saveSnapshot, setEtcdAside } from '../../../cluster/remote/datastore.ts';
+import { resetEtcd, saveSnapshot, setDatastoreAside } from '../../../cluster/remote/datastore.ts';
 import { caAt } from '../../../cluster/remote/endpoints.ts';
 import { eraseData, eraseInstallation } from '../../../cluster/remote/erase.ts';
 import { CurlEtcd } from '../../../cluster/remote/etcd.ts';
@@ -88,7 +88,7 @@ export function shellMachine(
     rotateCertificates: (facts) => run('rotate the certificates', rotateCertificates(distribution, facts)),
     reboot: (patience) => reboot(shell, initOf(known), () => play.reconnect(host), patience),
     saveSnapshot: (facts, name) => run(`save a snapshot on ${host}`, saveSnapshot(distribution, facts, name)),
-    setEtcdAside: (facts, how) => run("set etcd's data aside", setEtcdAside(facts, how)),
+    setDatastoreAside: (facts, how) => run('set the datastore aside', setDatastoreAside(facts, how)),
     resetEtcd: (facts) => run('reset etcd', resetEtcd(distribution, facts, timeoutSeconds)),
     exportDatastore: (facts, to) => exportDatastore(shell, distribution, facts, to, deadline),
     importDatastore: (facts, backup) => importDatastore(shell, distribution, facts, backup, timeoutSeconds),
