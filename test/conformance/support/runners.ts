@@ -28,7 +28,7 @@ export const ANSIBLE = {
       PATH: process.env.PATH,
       TMPDIR: process.env.TMPDIR,
       ANSIBLE_PIPELINING: '1',
-      ANSIBLE_PYTHON_INTERPRETER: 'auto_silent',
+      ANSIBLE_PYTHON_INTERPRETER: '/usr/bin/python3',
       ...options.env,
     };
     const command = inAnsibleRoot(['ansible-playbook', ...args], join(lab.home, '.ssh'));

@@ -15,6 +15,7 @@ const TOOLS = {
     'test -e /usr/share/keyrings/debian-archive-trixie-stable.gpg -o -e /usr/share/keyrings/debian-archive-trixie-stable.pgp',
   'openssh-client': 'command -v ssh-keygen',
   iproute2: 'command -v ip',
+  rsync: 'command -v rsync',
 };
 const PODMAN = {
   podman: 'command -v podman',
