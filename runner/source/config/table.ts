@@ -35,6 +35,8 @@ const only = (sources: string, values: string[], remedy = 'Correct it, or remove
 const without = (sources: string, values: string[], warning: string) =>
   setting('text', sources, { usual: values[0] ?? '', only: values, warning });
 
+const STRATEGIES = ['', 'mitogen_'].flatMap((prefix) => ['linear', 'free', 'host_pinned'].map((name) => prefix + name));
+
 export const SETTINGS = {
   ANSIBLE_HOME: setting('path', 'ANSIBLE_HOME home', { usual: '~/.ansible' }),
   DEFAULT_HOST_LIST: setting('files', 'ANSIBLE_INVENTORY inventory', { usual: '/etc/ansible/hosts' }),
@@ -107,7 +109,7 @@ export const SETTINGS = {
   EDITOR: setting('text', 'ANSIBLE_EDITOR EDITOR editor', { usual: 'vi' }),
 
   DEFAULT_FORKS: setting('number', 'ANSIBLE_FORKS forks'),
-  DEFAULT_STRATEGY: setting('text', 'ANSIBLE_STRATEGY strategy', { usual: 'linear' }),
+  DEFAULT_STRATEGY: only('ANSIBLE_STRATEGY strategy', STRATEGIES),
   DEFAULT_GATHERING: only('ANSIBLE_GATHERING gathering', ['implicit', 'explicit', 'smart']),
   DEFAULT_HASH_BEHAVIOUR: only('ANSIBLE_HASH_BEHAVIOUR hash_behaviour', ['replace', 'merge']),
   DEFAULT_MANAGED_STR: setting('text', 'ansible_managed', { usual: 'Ansible managed' }),
