@@ -54,8 +54,7 @@ export function configuredOptions(flags: RunFlags) {
     collectionsPath: effective('COLLECTIONS_PATHS'),
     libraryPath: [...modulePath, ...(effective('DEFAULT_MODULE_PATH') ?? [])],
 
-    // Mitogen's strategies are Ansible's, made faster.
-    strategy: configured('DEFAULT_STRATEGY')?.replace(/^mitogen_/, ''),
+    strategy: configured('DEFAULT_STRATEGY'),
     gathering: configured('DEFAULT_GATHERING') as RunOptions['gathering'],
     mergeHashes: configured('DEFAULT_HASH_BEHAVIOUR') === 'merge',
     ansibleManaged: managed && managedTemplate(managed),

@@ -76,7 +76,7 @@ export async function exec(pattern: string, flags: ExecFlags): Promise<ExitCode>
   }
 
   const source = { path: resolve(folder ?? '.', 'exec'), entries: playOf(hosts, flags) };
-  const playbooks = await loadPlaybooks([source], options, emit);
+  const playbooks = await loadPlaybooks([source], options, emit, inventory);
   const passwords = await readPasswords(flags, options.ask);
   watchInterrupts(interrupt, (text) => emit({ type: 'warning', text }));
   return runPlaybooks(playbooks, inventory, { ...options, ...passwords }, emit);

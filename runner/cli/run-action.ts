@@ -11,6 +11,7 @@ import { Screen } from '../report/screen.ts';
 import { isTerminal, printable } from '../report/text.ts';
 import { InputError } from '../source/errors.ts';
 import { begin, NAME_AN_INVENTORY } from './begin.ts';
+import { configuredOptions } from './configuration.ts';
 import { watchInterrupts } from './interrupts.ts';
 import { readPasswords } from './passwords.ts';
 import type { RunFlags } from './run.ts';
@@ -20,7 +21,7 @@ export async function run(paths: string[], flags: RunFlags): Promise<ExitCode> {
   const screen = new Screen(process.stdout, process.stderr);
   const configFile = begin(screen);
   const interrupt = new AbortController();
-  const subject = { playbook: paths[0] ?? '', folder: playbookFolder(paths), configFile };
+  const subject = { playbook: paths[0] ?? '', folder: playbookFolder(paths, flags), configFile };
   const { inventory, options } = await setUp(subject, flags, screen, interrupt.signal);
   const { emit, close } = await createReporter(screen, { live: isTerminal, ...options });
   try {
@@ -52,8 +53,9 @@ export async function run(paths: string[], flags: RunFlags): Promise<ExitCode> {
 }
 
 /** The folder whose group_vars and host_vars apply. A run has one inventory, so its playbooks must agree on them. */
-function playbookFolder(paths: string[]): string | undefined {
-  const folders = [...new Set(paths.map((path) => resolve(dirname(resolvePlaybookPath(path)))))];
+function playbookFolder(paths: string[], flags: RunFlags): string | undefined {
+  const options = configuredOptions(flags);
+  const folders = [...new Set(paths.map((path) => resolve(dirname(resolvePlaybookPath(path, options)))))];
   const withVars = folders.find((folder) => ['group_vars', 'host_vars'].some((name) => existsSync(join(folder, name))));
   if (folders.length === 1 || !withVars) return folders[0];
   throw new InputError(`The playbooks are in different folders, and ${withVars} has its own group_vars or host_vars.`, {

@@ -33,11 +33,12 @@ export async function status(flags: StatusFlags): Promise<ExitCode> {
   // The variables are those that site.yml would see. The play is always Baton's own, since a user's could write.
   const playbook = 'playbooks/site.yml';
   const subject = { playbook, folder: dirname(resolvePlaybookPath(playbook)), configFile };
-  const { inventory, options } = await setUp(subject, flags, screen, new AbortController().signal);
+  const { inventory, options: given } = await setUp(subject, flags, screen, new AbortController().signal);
+  // The report is the result of one task on all hosts, which no setting may leave out, split or hide.
+  const options = { ...given, tags: [], skipTags: [], strategy: 'linear', noLog: false };
   const playbooks = await loadPlaybooks([shippedPath('playbooks/status.yml')], options, emit);
   const passwords = await readPasswords(flags, options.ask);
-  // The report is a task's result, which no setting may leave out or hide.
-  await runPlaybooks(playbooks, inventory, { ...options, ...passwords, tags: [], skipTags: [], noLog: false }, emit);
+  await runPlaybooks(playbooks, inventory, { ...options, ...passwords }, emit);
 
   if (!found) {
     const remedy = 'Check the inventory, --limit and k3s_cluster_group.';

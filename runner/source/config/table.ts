@@ -78,10 +78,7 @@ export const SETTINGS = {
   CONNECTION_PASSWORD_FILE: setting('path', 'ANSIBLE_CONNECTION_PASSWORD_FILE connection_password_file'),
 
   DEFAULT_BECOME: flag('ANSIBLE_BECOME privilege_escalation.become'),
-  DEFAULT_BECOME_METHOD: only('ANSIBLE_BECOME_METHOD privilege_escalation.become_method', [
-    'sudo',
-    'ansible.builtin.sudo',
-  ]),
+  DEFAULT_BECOME_METHOD: only('ANSIBLE_BECOME_METHOD privilege_escalation.become_method', ['sudo']),
   DEFAULT_BECOME_USER: setting(
     'text',
     'ANSIBLE_SUDO_USER ANSIBLE_BECOME_USER sudo_become_plugin.user privilege_escalation.become_user',
@@ -141,7 +138,7 @@ export const SETTINGS = {
   ),
   VARIABLE_PLUGINS_ENABLED: only(
     'ANSIBLE_VARS_ENABLED vars_plugins_enabled',
-    ['host_group_vars', 'ansible.builtin.host_group_vars'],
+    ['host_group_vars'],
     'Keep the variables in group_vars and host_vars, encrypted with baton vault if they are secret.',
   ),
   YAML_FILENAME_EXTENSIONS: only(

@@ -41,6 +41,7 @@ test.each([
   [[...RUN, '-e', 'who=pair', '-e', '@vars.yml', '-l', 'w2'], 0, /\*\nok: \[w2\]\n {4}file\n\n/],
   [[...RUN, '--list-hosts', '-l', '!w1'], 0, /hosts \(1\):\n {4}w2\n$/],
   [[...RUN, '--list-tasks'], 0, /Greet\tTAGS: \[hi\]/],
+  [[...RUN, '--list-tags'], 0, /TASK TAGS: \[hi\]/],
   [[...RUN, '--syntax-check'], 0, /^playbook: site.yml\n$/],
   [
     ['exec', 'web', '-i', 'hosts', '-f', '1', '-a', 'echo {{ inventory_hostname }}'],
