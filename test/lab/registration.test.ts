@@ -67,7 +67,7 @@ test('the API server takes the manifest, which is the same on all servers', asyn
 test('no cluster is founded while one answers at the address', async () => {
   const { hosts } = cluster;
   cluster.hosts = { other: {} };
-  await expectRefusal(cluster, SITE, /one answers at the registration address/).finally(() => {
+  await expectRefusal(cluster, SITE, /yet one answers at/).finally(() => {
     cluster.hosts = hosts;
   });
 });
