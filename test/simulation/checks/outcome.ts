@@ -19,7 +19,7 @@ export function isRefused({ exit, problems, plans, command }: Run): boolean {
   if (exit !== 2) return exit === 3;
   const planned = (words: string) => plans.some((plan) => plan.includes(words));
   return problems.every(({ position, message }) => {
-    const byThePlan = /(main|apply)\.yml$/.test(position?.file ?? '');
+    const byThePlan = /(main|converge|apply)\.yml$/.test(position?.file ?? '');
     if (message.startsWith('The new binary does not run')) return true;
     if (planned('found on') && /waiting for https:\S+ to answer/.test(message)) return true;
     if (planned('forecast') && /Its etcd has no quorum|It was removed from etcd/.test(message)) return true;

@@ -150,13 +150,19 @@ const leavesInOrder: Rule = (run, write) => {
   if (cluster.nodes[host.process?.name ?? '']?.hasPods) violation(`${host.name} left etcd before it was drained.`);
 };
 
+/** The drop-in of a primary that could not be told of its successor. */
+const staleClaims = new WeakMap<Host, string>();
+
 const keepsThePrimary: Rule = (run, write) => {
   const { scene, command } = run;
   const host = write.verb === 'remove member' ? holderOf(run, write) : write.host;
   const cluster = host?.data.wal?.cluster;
   if (!host || !cluster || run.blind) return;
   const other = () => copiesOf(scene.world, cluster).find((each) => each !== host && holdsInit(each));
-  const deposed = (primary?: Host) => primary && !hasLostItsName(run, primary, primary.hostname);
+  const deposed = (primary?: Host) =>
+    primary &&
+    staleClaims.get(primary) !== primary.files[PATHS.join] &&
+    !hasLostItsName(run, primary, primary.hostname);
   if (write.verb === 'remove member' && holdsInit(host) && !other())
     violation(`The primary, ${host.name}, was removed without a hand-off.`);
   if (write.subject !== PATHS.join || (restores(run) && isGivenUp(run, cluster))) return;
@@ -165,6 +171,9 @@ const keepsThePrimary: Rule = (run, write) => {
     const asked = command.playbook === 'handoff' || command.vars.k3s_handoff;
     if (!held && holdsInit(host) && deposed(other()) && !asked)
       violation(`${host.name} took the role of ${other()?.name} unasked.`);
+    if (!held && holdsInit(host))
+      for (const each of scene.world.hosts)
+        if (each !== host && holdsInit(each)) staleClaims.set(each, each.files[PATHS.join]);
     if (held && !holdsInit(host) && isListed(host) && !other() && !run.disturbed)
       violation(`${host.name} gave up its role before another server had it.`);
   };
