@@ -39,6 +39,11 @@ export class Connections {
     await known?.host.close(closed(login));
   }
 
+  /** Forgets an attempt to connect that failed, and leaves any other alone. */
+  retry(login: Login): void {
+    this.hosts.get(identify(login))?.host.retry();
+  }
+
   async close(): Promise<void> {
     this.ended = true;
     await Promise.all([...this.hosts.values()].map(({ login }) => this.reset(login)));

@@ -7,6 +7,7 @@ import { WrongSudoPassword } from './sudo.ts';
 export class Host {
   /** A rejection stays here, so that a host that cannot be reached is waited for only once. */
   private opening: Promise<Link> | undefined;
+  private refused = false;
   private link: Link | undefined;
   private readonly sessions = new Map<string, Session>();
   private readonly closing = new AbortController();
@@ -18,10 +19,18 @@ export class Host {
 
   async run(request: Request, become: Become | undefined, channel?: string): Promise<Reply> {
     if (this.link && !this.link.alive) this.link = this.opening = undefined;
-    this.opening ??= this.connect(this.closing.signal);
+    this.opening ??= this.connect(this.closing.signal).catch((error) => {
+      this.refused = true;
+      throw error;
+    });
     this.link = await this.opening;
     this.closing.signal.throwIfAborted();
     return this.session(this.link, become?.user === this.link.user ? undefined : become, channel).run(request);
+  }
+
+  retry(): void {
+    if (this.refused) this.opening = undefined;
+    this.refused = false;
   }
 
   async close(reason: Error): Promise<void> {

@@ -4,6 +4,8 @@ import { type RawDict, trusted } from './value.ts';
 
 const CLOSERS: Record<string, string> = { '{{': '}}', '{%': '%}', '{#': '#}' };
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+/** A name may hold templates, which are left to the caller. */
+const PAIR = /^((?:[\w.-]|\{\{(?:(?!\}\}).)*\}\})+)=(.*)$/s;
 const ESCAPE = /\\(?:([\\'"abfnrtv])|x(\p{AHex}{2})|u(\p{AHex}{4}))/gu;
 
 /** Ansible's `name=value` form. Values are always text; `rest` holds the other words as they were written. */
@@ -12,7 +14,7 @@ export function parseKeyValues(text: string, position?: Position): { pairs: RawD
   const rest: string[] = [];
   if (position) markOrigin(pairs, position);
   for (const word of splitWords(text, position)) {
-    const [, name, value = ''] = /^([\w.-]+)=(.*)$/s.exec(word) ?? [];
+    const [, name, value = ''] = PAIR.exec(word) ?? [];
     if (name === undefined) rest.push(word);
     else pairs.set(name, trusted(decodeEscapes(unquote(value)), position));
   }

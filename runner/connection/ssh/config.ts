@@ -1,10 +1,11 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { UnreachableError } from '../../source/errors.ts';
+import { expandHome } from '../../source/home.ts';
 import type { Login } from '../link.ts';
 import { lastWords } from '../session-errors.ts';
 import { splitWords } from '../words.ts';
-import { expandHome, Settings } from './settings.ts';
+import { Settings } from './settings.ts';
 
 /** `Match exec` may run anything. */
 const CONFIG_SECONDS = 30;

@@ -1,13 +1,10 @@
 import { createHash } from 'node:crypto';
 import { homedir, hostname, userInfo } from 'node:os';
+import { expandHome } from '../../source/home.ts';
 
 /** Going on without these would trust a key, or take a route, that the user has ruled out. */
 const REFUSED = ['KnownHostsCommand', 'RevokedHostKeys', 'BindInterface', 'ProxyUseFdpass'];
 const WITHOUT_EFFECT = ['LocalForward', 'RemoteForward', 'DynamicForward', 'SetEnv', 'VerifyHostKeyDNS', 'Tunnel'];
-
-export function expandHome(path: string): string {
-  return path.replace(/^~(?=\/|$)/, homedir);
-}
 
 function socketPath(value: string): string | undefined {
   return /^(\$|SSH_AUTH_SOCK$)/.test(value) ? process.env[value.replace('$', '')] : value;

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { coerce } from '../coerce.ts';
 import { InputError, type Position } from '../errors.ts';
+import { expandHome } from '../home.ts';
 import { unquote } from '../key-value.ts';
 import { readTextFile } from '../text-file.ts';
 import { fromJson, type Value } from '../value.ts';
@@ -70,9 +71,9 @@ export function settingNamed(name: string): Value | undefined {
 
 /** With `~` and the environment variables that are set. */
 export function expandPath(path: string): string {
-  return path
-    .replace(/\$(\w+)|\$\{(\w+)\}/g, (whole, bare, braced) => process.env[bare ?? braced] ?? whole)
-    .replace(/^~(?=\/|$)/, homedir);
+  return expandHome(
+    path.replace(/\$(\w+)|\$\{(\w+)\}/g, (whole, bare, braced) => process.env[bare ?? braced] ?? whole),
+  );
 }
 
 function findConfigFile(): string | undefined {

@@ -7,6 +7,7 @@ import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Connections } from '../../../runner/connection/connections.ts';
 import { FrameReader } from '../../../runner/connection/frames.ts';
+import { Host } from '../../../runner/connection/host.ts';
 import { localLink } from '../../../runner/connection/local.ts';
 import { prelude, runRequest } from '../../../runner/connection/protocol.ts';
 import { Script, sh } from '../../../runner/connection/script.ts';
@@ -203,4 +204,17 @@ test('becoming the login user shares its shell, and a reset starts another', asy
   await connections.reset(login);
   expect(sessionFolders()).toEqual([]);
   expect(await output('echo $$')).not.toBe(pid);
+});
+
+test('a failed attempt to connect is made again only after a retry, which leaves a live shell alone', async () => {
+  const connect = vi.fn(async () => localLink()).mockRejectedValueOnce(new UnreachableError('Down.'));
+  const host = new Host('here', connect);
+  const shellId = async () => `${(await host.run({ script: sh`echo $$` }, undefined)).stdout}`;
+  await expect(shellId()).rejects.toThrow('Down.');
+  await expect(shellId()).rejects.toThrow('Down.');
+  host.retry();
+  const first = await shellId();
+  host.retry();
+  expect([await shellId(), connect.mock.calls.length]).toEqual([first, 2]);
+  await host.close(new Error('Done.'));
 });

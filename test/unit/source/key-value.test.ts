@@ -11,6 +11,7 @@ test.each([
   ['a="{{ x["k"] }} y"', { a: '{{ x["k"] }} y' }, []],
   ['a="1\\n\\"2\\"" b=\\d', { a: '1\n"2"', b: '\\d' }, []],
   ['echo "a=b c" {{ a == b }} chdir=/tmp', { chdir: '/tmp' }, ['echo', '"a=b c"', '{{ a == b }}']],
+  ['my_{{ a }}={{ b }} {{ c }}/d=e', { 'my_{{ a }}': '{{ b }}' }, ['{{ c }}/d=e']],
   ['', {}, []],
 ])('%j is split into pairs and other words', (text, pairs, rest) => {
   const parsed = parseKeyValues(text);
