@@ -1,7 +1,6 @@
 import type { Position } from '../source/errors.ts';
 import { findBuiltin } from './builtins/index.ts';
 import { at } from './errors.ts';
-import { unsupportedTag } from './statements.ts';
 import type { Application, Expression, Statement } from './syntax/ast.ts';
 import { parseInline } from './syntax/parse.ts';
 
@@ -16,7 +15,7 @@ const DELEGATES = new Map<string, [Application['kind'], number]>([
   ['rejectattr', ['test', 1]],
 ]);
 
-/** Refuses a tree that names a filter, test, lookup or tag that Baton lacks, whether or not it would be reached. */
+/** Refuses a tree that names a filter, test or lookup that Baton lacks, whether or not it would be reached. */
 export function checkSupport(tree: Statement[] | Expression, position: Position | undefined): void {
   at(position, () => visit(tree));
 }
@@ -32,8 +31,6 @@ function checkNode(node: Node): void {
     findBuiltin(node.kind, node.name);
     const delegate = node.kind === 'filter' && DELEGATES.get(node.name);
     if (delegate) checkName(delegate[0], node.args.positional[delegate[1]]);
-  } else if (node.type === 'unsupported') {
-    throw unsupportedTag(node.tag);
   } else if (node.type === 'template') {
     visit(parseInline(node.text, undefined).body);
   } else if (node.type === 'call' && node.isLookup) {

@@ -3,7 +3,7 @@ import { InputError, type Position } from '../source/errors.ts';
 /** A template used a variable, key or item that does not exist. */
 export class UndefinedError extends InputError {}
 
-/** A template names a filter, test, lookup or tag that Baton does not have. */
+/** A template names a filter, test, lookup or option that Baton does not have. */
 export class UnsupportedError extends InputError {}
 
 /** A message names the type of the data at fault and does not quote it, as it may be a secret. */
@@ -28,4 +28,10 @@ export function locate(error: unknown, position: Position | undefined): unknown 
     position,
     remedy: 'Look for a value that contains itself, or split the template up.',
   });
+}
+
+/** The entry of a table that the user chose by name. */
+export function choose<T>(what: string, name: string, table: Record<string, T>): T {
+  if (Object.hasOwn(table, name)) return table[name] as T;
+  return fail(`There is no ${what} '${name}'.`, `Use one of: ${Object.keys(table).join(', ')}.`);
 }

@@ -1,16 +1,19 @@
 import { InputError, type Position } from '../source/errors.ts';
-import { type Raw, Template, type Value } from '../source/value.ts';
+import { type Dict, type Raw, Template, type Value } from '../source/value.ts';
+import { VaultValue } from '../source/vault/value.ts';
 import type { Context, Kind } from './builtins/define.ts';
 import { findBuiltin, findGlobal } from './builtins/index.ts';
+import { reveal } from './builtins/secrets.ts';
 import { at, locate } from './errors.ts';
 import { compute } from './expressions.ts';
+import { fileScope } from './file-scope.ts';
 import { Frame } from './frame.ts';
-import { parseFile } from './jinja-file.ts';
+import { type FileOptions, loadFile } from './jinja-file.ts';
 import { checkLimit } from './limits.ts';
 import { Undefined } from './python/markers.ts';
 import type { Scope } from './scope.ts';
-import { render, renderText } from './statements.ts';
-import type { Expression } from './syntax/ast.ts';
+import { render } from './statements.ts';
+import { DEFAULT_SYNTAX, type Expression } from './syntax/ast.ts';
 import { parseInline } from './syntax/parse.ts';
 import { finalize, view } from './views.ts';
 
@@ -22,9 +25,11 @@ export class Evaluation implements Context {
   private readonly variables = new Map<string, Value>();
   private readonly running = new Set<Template>();
   private lastRead = '';
-  private steps = 0;
 
-  constructor(private readonly scope: Scope) {}
+  constructor(
+    private readonly scope: Scope,
+    private readonly work = { steps: 0 },
+  ) {}
 
   view(raw: Raw): Value {
     return view(raw, (template) => this.render(template));
@@ -37,14 +42,19 @@ export class Evaluation implements Context {
   }
 
   compute(expression: Expression, position: Position | undefined): Value {
-    return compute(expression, new Frame(this, () => position));
+    return compute(expression, new Frame(this, { locator: () => position, options: DEFAULT_SYNTAX }));
   }
 
   lookup(name: string): Value | undefined {
+    const value = this.variable(name);
+    return value === undefined ? findGlobal(name, this) : value;
+  }
+
+  variable(name: string): Value | undefined {
     this.lastRead = name;
     if (this.variables.has(name)) return this.variables.get(name);
     const raw = this.scope.lookup(name);
-    if (raw === undefined) return findGlobal(name, this);
+    if (raw === undefined) return undefined;
     const value = this.view(raw);
     this.variables.set(name, value);
     return value;
@@ -60,15 +70,14 @@ export class Evaluation implements Context {
     return Undefined.catching(() => builtin(positional, named, this, `${kind} '${name}'`));
   }
 
-  renderFile(path: string, extra?: Map<string, Value>): string {
-    const locator = ({ line, column }: { line: number; column: number }) => ({ file: path, line, column });
-    const frame = new Frame(this, locator);
-    for (const [name, value] of extra ?? []) frame.assign(name, value);
-    return this.nested(() => renderText(parseFile(path, locator), frame));
+  renderFile(path: string, options: FileOptions, extra?: Dict): Value {
+    const evaluation = new Evaluation(fileScope(this.scope, path, options, extra), this.work);
+    const { parsed, source } = loadFile(path, options);
+    return this.nested(() => render(parsed, new Frame(evaluation, source), options.newline_sequence));
   }
 
   step(): void {
-    checkLimit('steps', ++this.steps);
+    checkLimit('steps', ++this.work.steps);
   }
 
   nested<T>(work: () => T): T {
@@ -82,6 +91,7 @@ export class Evaluation implements Context {
   }
 
   private render(template: Template): Value {
+    if (template instanceof VaultValue) return reveal(template);
     const { text, position } = template;
     if (this.running.has(template)) {
       throw new InputError(`The variable '${this.lastRead}' is defined in terms of itself.`, {
@@ -92,9 +102,9 @@ export class Evaluation implements Context {
     this.running.add(template);
     try {
       // A variable whose template is undefined is itself undefined, so `default` can stand in for it.
-      return Undefined.catching(() =>
-        this.nested(() => render(parseInline(text, position), new Frame(this, () => position))),
-      );
+      const parsed = parseInline(text, position);
+      const frame = new Frame(this, { locator: () => position, options: parsed.options });
+      return Undefined.catching(() => this.nested(() => render(parsed, frame)));
     } catch (error) {
       throw locate(error, position);
     } finally {

@@ -6,7 +6,17 @@ import { calculate } from './python/arithmetic.ts';
 import { COMPARISONS } from './python/compare.ts';
 import { Callable, Undefined } from './python/markers.ts';
 import { toText } from './python/text.ts';
-import { entries, isNumeric, isTruthy, toKey, toList, toMapping, tuple, wrongType } from './python/values.ts';
+import {
+  entries,
+  isMapping,
+  isNumeric,
+  isTruthy,
+  toKey,
+  toList,
+  toMapping,
+  tuple,
+  wrongType,
+} from './python/values.ts';
 import type { Application, Arguments, Call, Expression } from './syntax/ast.ts';
 
 export function compute(node: Expression, frame: Frame): Value {
@@ -26,9 +36,9 @@ export function compute(node: Expression, frame: Frame): Value {
     case 'dict':
       return new Map(node.entries.map(([key, item]) => [toKey(compute(key, frame)), compute(item, frame)]));
     case 'attribute':
-      return member(node, compute(node.subject, frame), node.name);
+      return member(node, compute(node.subject, frame), node.name, frame);
     case 'item':
-      return member(node, compute(node.subject, frame), compute(node.key, frame));
+      return member(node, compute(node.subject, frame), compute(node.key, frame), frame);
     case 'slice':
       return getSlice(
         compute(node.subject, frame),
@@ -81,15 +91,17 @@ export function call({ callee, args }: Call, frame: Frame, caller?: Callable): V
   return target.call(positional, caller ? named.set('caller', caller) : named);
 }
 
-/** A method comes before a key only where it is called, so `x.items` is the data that people mean by it. */
+/** A mapping's method counts only where it is called, so `x.items` is the data that people mean by it. */
 function method(node: Expression & { type: 'attribute' }, frame: Frame): Value {
   const subject = compute(node.subject, frame);
-  return findMethod(subject, node.name, frame.context) ?? member(node, subject, node.name);
+  return findMethod(subject, node.name, frame.context) ?? member(node, subject, node.name, frame);
 }
 
-function member(node: Expression, subject: Value, key: Value): Value {
+function member(node: Expression, subject: Value, key: Value, frame: Frame): Value {
   const item = getItem(subject, key);
-  return item === undefined ? missingItem(`'${spell(node)}'`, subject, key) : item;
+  if (item !== undefined) return item;
+  const found = typeof key === 'string' && !isMapping(subject) ? findMethod(subject, key, frame.context) : undefined;
+  return found ?? missingItem(`'${spell(node)}'`, subject, key);
 }
 
 function computeArguments(args: Arguments, frame: Frame): [Value[], Map<string, Value>] {

@@ -1,28 +1,39 @@
 import type { Value } from '../source/value.ts';
 import type { Context } from './builtins/define.ts';
 import { fail } from './errors.ts';
+import type { Lineage } from './lineage.ts';
 import { Namespace } from './python/markers.ts';
 import { toList } from './python/values.ts';
-import type { Target } from './syntax/ast.ts';
+import type { SyntaxOptions, Target } from './syntax/ast.ts';
 import type { Locator } from './syntax/parse.ts';
+
+/** The text that a statement was written in. */
+export interface Source {
+  locator: Locator;
+  options: SyntaxOptions;
+}
+
+/** Where a name is looked for when no block has set it. */
+export type Outer = Pick<Context, 'lookup'>;
 
 /** The names that a template has set for itself in one block, in front of the host's variables. */
 export class Frame {
-  private locals: Map<string, Value> | undefined;
+  locals: Map<string, Value> | undefined;
 
   constructor(
     readonly context: Context,
-    readonly locator: Locator,
-    private readonly parent?: Frame,
+    readonly source: Source,
+    private readonly outer: Outer = context,
+    readonly lineage?: Lineage,
   ) {}
 
-  child(): Frame {
-    return new Frame(this.context, this.locator, this);
+  child(source = this.source): Frame {
+    return new Frame(this.context, source, this, this.lineage);
   }
 
   lookup(name: string): Value | undefined {
-    if (this.locals?.has(name)) return this.locals.get(name);
-    return (this.parent ?? this.context).lookup(name);
+    const value = this.locals?.get(name);
+    return value === undefined ? this.outer.lookup(name) : value;
   }
 
   assign(target: Target, value: Value): void {
@@ -41,7 +52,7 @@ export class Frame {
           `Create it with {% set ${target.namespace} = namespace() %}.`,
         );
       }
-      owner.set(target.attribute, value);
+      owner.values.set(target.attribute, value);
     }
   }
 }

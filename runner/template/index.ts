@@ -1,17 +1,23 @@
 import type { Position } from '../source/errors.ts';
 import { LazyDict, type Raw, Template, type Value } from '../source/value.ts';
+import { VaultValue } from '../source/vault/value.ts';
+import { findBuiltin } from './builtins/index.ts';
 import { checkSupport } from './check.ts';
 import { at, fail } from './errors.ts';
 import { Evaluation } from './evaluation.ts';
+import type { FileOptions } from './jinja-file.ts';
+import { printed } from './output.ts';
 import { OMIT } from './python/markers.ts';
-import { isScalar, isTruthy } from './python/values.ts';
+import { isScalar, isTruthy, toBoolean, toList } from './python/values.ts';
 import type { Scope } from './scope.ts';
 import type { Expression } from './syntax/ast.ts';
 import { parseExpression, parseInline } from './syntax/parse.ts';
 import { finalize } from './views.ts';
 
-export { SUBFOLDER } from './builtins/lookups.ts';
 export { UndefinedError, UnsupportedError } from './errors.ts';
+export type { FileOptions } from './jinja-file.ts';
+export { SUBFOLDER } from './lookups/files.ts';
+export { HOST_PATTERNS } from './lookups/variables.ts';
 export { toText } from './python/text.ts';
 export { isTruthy, toBoolean } from './python/values.ts';
 
@@ -59,12 +65,37 @@ export function holds(condition: Raw, scope: Scope, position?: Position): boolea
     const test = readCondition(condition, where);
     if (typeof test === 'boolean') return test;
     const evaluation = new Evaluation(scope);
-    return isTruthy(test instanceof Template ? evaluation.view(test) : evaluation.compute(test, where));
+    return test instanceof Template ? judge(evaluation.view(test)) : isTruthy(evaluation.compute(test, where));
   });
+}
+
+/** Ansible would evaluate such text as an expression, so judging it by truth would silently differ. */
+function judge(result: Value): boolean {
+  if (typeof result !== 'string') return isTruthy(result);
+  if (/^(?:true|false|)$/i.test(result.trim())) return toBoolean(result.trim());
+  return fail(
+    'The {{ }} of this condition gives text, which Baton never evaluates as an expression.',
+    'Write the condition without {{ }}, or put {{ }} around the expression in the variable that it reads.',
+  );
+}
+
+/** The items of `with_NAME`. The terms are as the user wrote them: one, or a list. */
+export function lookUp(name: string, terms: Raw, scope: Scope): Value[] {
+  return at(positionOf(terms), () => {
+    const evaluation = new Evaluation(scope);
+    // first_found passes over names that hold an undefined variable, and roles rely on it.
+    const given = /(?:^|\.)first_found$/.test(name) ? [[evaluation.view(terms)]] : evaluation.resolve(terms);
+    return toList(finalize(evaluation.apply('lookup', name, Array.isArray(given) ? given : [given], new Map())));
+  });
+}
+
+export function checkLookup(name: string, position: Position | undefined): void {
+  at(position, () => findBuiltin('lookup', name));
 }
 
 /** Parses every template inside and evaluates none. */
 export function checkSyntax(raw: Raw): void {
+  if (raw instanceof VaultValue) return;
   if (raw instanceof Template) checkSupport(parseInline(raw.text, raw.position).body, raw.position);
   else if (Array.isArray(raw) || raw instanceof Map) for (const item of raw.values()) checkSyntax(item);
 }
@@ -83,12 +114,12 @@ export function checkCondition(condition: Raw, position?: Position): void {
 }
 
 /** Renders a template file: with Handlebars if its name ends in `.hbs`, otherwise with Jinja. */
-export async function renderFile(path: string, scope: Scope): Promise<string> {
+export async function renderFile(path: string, scope: Scope, options: FileOptions = {}): Promise<string> {
   const evaluation = new Evaluation(scope);
   const handlebars = path.endsWith('.hbs') ? await import('./handlebars/render.ts') : undefined;
   return at(
     { file: path, line: 1, column: 1 },
-    () => handlebars?.renderHandlebars(path, evaluation) ?? evaluation.renderFile(path),
+    () => handlebars?.renderHandlebars(path, evaluation) ?? printed(evaluation.renderFile(path, options)),
   );
 }
 

@@ -2,7 +2,7 @@ import type { Value } from '../source/value.ts';
 import { fail } from './errors.ts';
 import { compute } from './expressions.ts';
 import type { Frame } from './frame.ts';
-import { Callable, Undefined } from './python/markers.ts';
+import { attributesOf, Callable, Undefined } from './python/markers.ts';
 import { tuple } from './python/values.ts';
 import type { MacroDefinition, Statement } from './syntax/ast.ts';
 
@@ -12,6 +12,7 @@ export function makeMacro(
   capture: (body: Statement[], frame: Frame) => Value,
 ): Callable {
   const { name, parameters, body } = macro;
+  const attributes = attributesOf({ name: () => name, arguments: () => tuple(parameters.map(([each]) => each)) });
   return new Callable((positional, named) => {
     const inner = frame.child();
     const unused = new Map(named);
@@ -28,8 +29,8 @@ export function makeMacro(
     if (positional.length > parameters.length && !macro.takesVarargs)
       fail(`The macro '${name}' got too many arguments.`);
     if (unused.size > 0 && !macro.takesKwargs) fail(`The macro '${name}' has no argument '${[...unused.keys()][0]}'.`);
-    inner.assign('varargs', tuple(positional.slice(parameters.length)));
-    inner.assign('kwargs', unused);
+    if (macro.takesVarargs) inner.assign('varargs', tuple(positional.slice(parameters.length)));
+    if (macro.takesKwargs) inner.assign('kwargs', unused);
     return frame.context.nested(() => capture(body, inner));
-  });
+  }, attributes);
 }

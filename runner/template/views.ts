@@ -91,6 +91,7 @@ export function finalize(root: Value): Value {
     checkLimit('steps', ++count);
     if (isScalar(value) || value === OMIT) return value;
     if (Array.isArray(value)) return value.map(visit).filter((item) => item !== OMIT);
+    if (value instanceof Marker && value.data) return value.data();
     if (!isMapping(value)) return wrongType('data', value);
     const dict: Dict = new Map();
     for (const key of value.keys()) {

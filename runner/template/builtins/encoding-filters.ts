@@ -1,27 +1,19 @@
 import { createHash, getHashes } from 'node:crypto';
 import type { Value } from '../../source/value.ts';
 import { fail } from '../errors.ts';
-import { toText } from '../python/text.ts';
-import { entries, isScalar, toDict } from '../python/values.ts';
-import { any, define, optional, string, type Table, text, unary } from './define.ts';
+import { codec, toBytes } from '../python/bytes.ts';
+import { aliased, any, define, off, optional, string, type Table, text, unary } from './define.ts';
 
 const ANSIBLE_UUID_NAMESPACE = '361e6d51-faec-444a-9079-341386da8e2e';
+const OPENSSL_NAMES = new Map([
+  ['blake2b', 'blake2b512'],
+  ['blake2s', 'blake2s256'],
+]);
 
-const encoding = optional<BufferEncoding>(
-  {
-    read(value: Value) {
-      const name = string.read(value).toLowerCase().replaceAll(/[-_]/g, '');
-      if (name === 'utf8' || name === 'utf16le' || name === 'latin1') return name;
-      return fail(`The encoding '${value}' is not supported.`, 'Use utf-8, utf-16-le or latin-1.');
-    },
-  },
-  'utf8',
-);
-
-function digest(algorithm: string, value: string): string {
-  if (!getHashes().includes(algorithm))
-    fail(`There is no hash named '${algorithm}'.`, 'Use md5, sha1, sha256 or sha512.');
-  return createHash(algorithm).update(value).digest('hex');
+function digest(name: string, value: Value): string {
+  const algorithm = OPENSSL_NAMES.get(name) ?? name.toLowerCase().replace('_', '-');
+  if (!getHashes().includes(algorithm)) fail(`There is no hash named '${name}'.`, 'Use md5, sha1, sha256 or sha512.');
+  return createHash(algorithm).update(toBytes(value)).digest('hex');
 }
 
 /** A version 5 UUID, as RFC 9562 defines it. */
@@ -34,32 +26,26 @@ function nameBasedUuid(name: string, namespace: string): string {
   return bytes.toString('hex', 0, 16).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 }
 
-function percentEncode(value: Value): string {
-  return encodeURIComponent(Buffer.from(toText(value)).toString()).replace(
-    /[!'()*]/g,
-    (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`,
-  );
-}
-
-const sha1 = unary(text, (value) => digest('sha1', value));
+const encoding = optional(string, 'utf8');
 
 export const encodingFilters: Table = {
-  b64encode: define({ value: text, encoding }, ({ value, encoding }) =>
-    Buffer.from(value, encoding).toString('base64'),
+  b64encode: define({ value: any, encoding, urlsafe: off }, ({ value, encoding, urlsafe }) => {
+    const encoded = toBytes(value, encoding).toString('base64');
+    return urlsafe ? encoded.replaceAll('+', '-').replaceAll('/', '_') : encoded;
+  }),
+  b64decode: define({ value: string, encoding, urlsafe: off }, ({ value, encoding, urlsafe }) => {
+    const [digits = '', ...padding] = value.replace(urlsafe ? /[^\w+/=-]+/g : /[^a-zA-Z\d+/=]+/g, '').split('=', 3);
+    const lacking = (4 - (digits.length % 4)) % 4;
+    if (lacking > padding.length) fail('The text is not Base64, or has lost its end.');
+    return codec(encoding).decode(Buffer.from(digits, 'base64'));
+  }),
+  hash: define({ value: any, hashtype: optional(string, 'sha1') }, ({ value, hashtype }) => digest(hashtype, value)),
+  ...aliased(
+    'sha1 checksum',
+    unary(any, (value) => digest('sha1', value)),
   ),
-  b64decode: define({ value: string, encoding }, ({ value, encoding }) =>
-    Buffer.from(value, 'base64').toString(encoding),
-  ),
-  hash: define({ value: text, hashtype: optional(string, 'sha1') }, ({ value, hashtype }) => digest(hashtype, value)),
-  checksum: sha1,
-  sha1,
-  md5: unary(text, (value) => digest('md5', value)),
+  md5: unary(any, (value) => digest('md5', value)),
   to_uuid: define({ value: text, namespace: optional(string, ANSIBLE_UUID_NAMESPACE) }, ({ value, namespace }) =>
     nameBasedUuid(value, namespace),
   ),
-  urlencode: unary(any, (value) => {
-    if (isScalar(value)) return percentEncode(value).replaceAll('%2F', '/');
-    const fields = entries(toDict(value)).map((pair) => pair.map(percentEncode).join('='));
-    return fields.join('&').replaceAll('%20', '+');
-  }),
 };

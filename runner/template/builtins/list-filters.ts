@@ -1,45 +1,34 @@
-import { randomInt } from 'node:crypto';
 import type { Value } from '../../source/value.ts';
-import { fail, UnsupportedError } from '../errors.ts';
+import { fail } from '../errors.ts';
 import { checkLimit } from '../limits.ts';
-import { getPath } from '../python/access.ts';
+import { pathReader } from '../python/access.ts';
 import { calculate } from '../python/arithmetic.ts';
-import { contains, order } from '../python/compare.ts';
+import { Bytes } from '../python/bytes.ts';
+import { equal, order } from '../python/compare.ts';
 import { defined, Undefined } from '../python/markers.ts';
+import { Random } from '../python/random.ts';
 import { joinText, toText } from '../python/text.ts';
-import { toList, tuple } from '../python/values.ts';
-import { any, define, flag, integer, list, nullable, optional, rest, type Table, text, unary } from './define.ts';
+import { distinct, without } from '../python/value-set.ts';
+import { characters, isNumeric, isScalar, namedTuple, toList } from '../python/values.ts';
+import { aliased, any, bigInteger, define, list, nullable, off, optional, type Table, text, unary } from './define.ts';
 
 const attribute = nullable(any);
-const case_sensitive = optional(flag, false);
+const case_sensitive = off;
 
-function pick(item: Value, path: Value | undefined): Value {
-  return path === undefined ? item : getPath(item, path);
+/** What items are sorted or compared by: Jinja ignores case unless it is told not to. */
+export function sortKey(by: { attribute?: Value | undefined; case_sensitive: boolean }): (item: Value) => Value {
+  const read = pathReader(by.attribute);
+  return (item) => {
+    const key = defined(read(item));
+    return typeof key === 'string' && !by.case_sensitive ? key.toLowerCase() : key;
+  };
 }
 
-/** What an item is sorted or compared by: Jinja ignores case unless it is told not to. */
-export function sortKey(item: Value, by: { attribute?: Value | undefined; case_sensitive: boolean }): Value {
-  const key = defined(pick(item, by.attribute));
-  return typeof key === 'string' && !by.case_sensitive ? key.toLowerCase() : key;
-}
-
-function distinct(items: Value[], keyOf = (item: Value) => item): Value[] {
-  const strings = new Set<Value>();
-  const others: Value[] = [];
-  return items.filter((item) => {
-    const key = keyOf(item);
-    if (typeof key === 'string') return !strings.has(key) && strings.add(key);
-    return !contains(others, key) && others.push(key);
-  });
-}
-
-function flatten(items: Value[], levels: number, skipNulls: boolean): Value[] {
-  const flat = items.flatMap((item) => {
-    if (skipNulls && (item === null || item === 'None' || item === 'null')) return [];
-    return Array.isArray(item) && levels > 0 ? flatten(item, levels - 1, skipNulls) : [item];
-  });
-  checkLimit('items', flat.length);
-  return flat;
+export function sortedBy<T>(items: T[], keyOf: (item: T) => Value, reverse = false): T[] {
+  return items
+    .map((item) => ({ item, key: keyOf(item) }))
+    .sort((a, b) => (a.key === b.key ? 0 : reverse ? order(b.key, a.key) : order(a.key, b.key)))
+    .map(({ item }) => item);
 }
 
 function itemAt(items: Value[], index: number): Value {
@@ -48,7 +37,8 @@ function itemAt(items: Value[], index: number): Value {
 
 function extreme(sign: number) {
   return define({ value: list, case_sensitive, attribute }, (args) => {
-    const isBetter = (item: Value, best: Value) => sign * order(sortKey(item, args), sortKey(best, args)) > 0;
+    const key = sortKey(args);
+    const isBetter = (item: Value, best: Value) => sign * order(key(item), key(best)) > 0;
     return args.value.slice(1).reduce((best, item) => (isBetter(item, best) ? item : best), itemAt(args.value, 0));
   });
 }
@@ -57,13 +47,60 @@ function setOperation(combine: (left: Value[], right: Value[]) => Value[]) {
   return define({ value: list, other: list }, ({ value, other }) => distinct(combine(value, other)));
 }
 
-export const without = (left: Value[], right: Value[]) => left.filter((item) => !contains(right, item));
-const length = unary(list, (items) => BigInt(items.length));
+function sum(items: Value[]): Value {
+  if (typeof items[0] === 'string') fail('Text cannot be summed.', 'Use the join filter.');
+  if (items.every(Array.isArray)) {
+    checkLimit(
+      'items',
+      items.reduce((count, part) => count + part.length, 0),
+    );
+    return items.flat();
+  }
+  // Python carries along what each addition of floats rounds away.
+  let lost = 0;
+  const total = items.reduce((before, item) => {
+    const after = calculate('+', before, item);
+    if (typeof after === 'number' && Number.isFinite(after) && isNumeric(before) && isNumeric(item)) {
+      const [a, b] = [Number(before), Number(item)];
+      lost += Math.abs(a) >= Math.abs(b) ? a - after + b : b - after + a;
+    }
+    return after;
+  });
+  return typeof total === 'number' ? total + lost : total;
+}
+
+const groupBy = define({ value: list, attribute: any, default: nullable(any), case_sensitive }, (args) => {
+  const read = pathReader(args.attribute);
+  const labelOf = (item: Value) => (read(item) instanceof Undefined ? (args.default ?? read(item)) : read(item));
+  const folded = sortKey({ case_sensitive: args.case_sensitive });
+  const groups: [Value, Value[]][] = [];
+  for (const item of sortedBy(args.value, (each) => folded(labelOf(each)))) {
+    const last = groups.at(-1);
+    if (last && equal(folded(last[0]), folded(labelOf(item)))) last[1].push(item);
+    else groups.push([labelOf(item), [item]]);
+  }
+  return groups.map((group) => namedTuple(group, ['grouper', 'list']));
+});
+
+const random = define(
+  { end: any, start: nullable(bigInteger), step: nullable(bigInteger), seed: nullable(any) },
+  ({ end, start, step, seed }) => {
+    if (typeof end !== 'bigint') {
+      return start || step ? fail("'start' and 'step' go only with a number.") : new Random(seed).choose(toList(end));
+    }
+    const [from, stride] = [start ?? 0n, step || 1n];
+    return from + stride * new Random(seed).below((end - from + stride + (stride > 0n ? -1n : 1n)) / stride);
+  },
+);
+
+function lengthOf(value: Value): number {
+  if (value instanceof Bytes) return value.bytes.length;
+  return typeof value === 'string' ? characters(value).length : toList(value).length;
+}
 
 export const listFilters: Table = {
-  length,
-  count: length,
-  list: unary(list, (items) => [...items]),
+  ...aliased('length count', unary({ read: lengthOf }, BigInt)),
+  list: unary(list, (items) => items.slice()),
   first: unary(list, (items) => itemAt(items, 0)),
   last: unary(list, (items) => itemAt(items, -1)),
   min: extreme(-1),
@@ -71,56 +108,29 @@ export const listFilters: Table = {
   reverse: unary(any, (value) =>
     typeof value === 'string' ? [...value].reverse().join('') : toList(value).toReversed(),
   ),
-  join: define({ value: list, d: optional(text, ''), attribute }, ({ value, d, attribute }) => {
-    return joinText(
-      value.map((item) => toText(pick(item, attribute))),
-      d,
-    );
-  }),
-  sum: define({ value: list, attribute, start: optional(any, 0n) }, ({ value, attribute, start }) => {
-    return value.reduce((total, item) => calculate('+', total, pick(item, attribute)), start);
-  }),
-  sort: define({ value: list, reverse: optional(flag, false), case_sensitive, attribute }, (args) => {
-    const paths = typeof args.attribute === 'string' ? args.attribute.split(',') : [args.attribute];
-    return args.value
-      .map((item) => ({ item, key: paths.map((attribute) => sortKey(item, { ...args, attribute })) }))
-      .sort((a, b) => order(a.key, b.key) * (args.reverse ? -1 : 1))
-      .map(({ item }) => item);
-  }),
-  unique: define({ value: list, case_sensitive, attribute }, (args) =>
-    distinct(args.value, (item) => sortKey(item, args)),
+  join: define({ value: list, d: optional(text, ''), attribute }, ({ value, d, attribute }) =>
+    joinText(value.map(pathReader(attribute)).map(toText), d),
   ),
+  sum: define({ value: list, attribute, start: optional(any, 0n) }, ({ value, attribute, start }) =>
+    sum([start, ...value.map(pathReader(attribute))]),
+  ),
+  sort: define({ value: list, reverse: off, case_sensitive, attribute }, (args) => {
+    const paths = typeof args.attribute === 'string' ? args.attribute.split(',') : [args.attribute];
+    const keys = paths.map((attribute) => sortKey({ ...args, attribute }));
+    return sortedBy(args.value, (item) => keys.map((key) => key(item)), args.reverse);
+  }),
+  unique: define({ value: list, case_sensitive, attribute }, (args) => {
+    // Ansible ignores case only where Python can hash every item.
+    const isExact = args.case_sensitive || (args.attribute === undefined && !args.value.every(isScalar));
+    return distinct(args.value, sortKey({ ...args, case_sensitive: isExact }));
+  }),
+  groupby: groupBy,
   union: setOperation((left, right) => [...left, ...right]),
-  intersect: setOperation((left, right) => left.filter((item) => contains(right, item))),
+  intersect: setOperation((left, right) => without(left, without(left, right))),
   difference: setOperation(without),
   symmetric_difference: setOperation((left, right) => [...without(left, right), ...without(right, left)]),
-  flatten: define({ value: list, levels: nullable(integer), skip_nulls: optional(flag, true) }, (args) => {
-    return flatten(args.value, args.levels ?? Number.POSITIVE_INFINITY, args.skip_nulls);
-  }),
-  random: define(
-    { end: any, start: optional(integer, 0), step: optional(integer, 1), seed: nullable(any) },
-    ({ end, start, step, seed }) => {
-      if (seed !== undefined) {
-        throw new UnsupportedError("Baton does not support the 'seed' of the random filter.", {
-          remedy: "For a stable number below 60, write (inventory_hostname | hash('sha1') | int(base=16)) % 60.",
-        });
-      }
-      const count = typeof end === 'bigint' ? Math.ceil((Number(end) - start) / step) : toList(end).length;
-      if (!(count > 0 && count < 2 ** 48)) fail('The random filter needs between 1 and 2 ** 48 values to choose from.');
-      return typeof end === 'bigint' ? BigInt(start + step * randomInt(count)) : itemAt(toList(end), randomInt(count));
-    },
+  random,
+  shuffle: define({ value: list, seed: nullable(any) }, ({ value, seed }) =>
+    new Random(seed || undefined).shuffle(value),
   ),
-  zip: define({ value: list, others: rest }, ({ value, others }) => {
-    const lists = [value, ...others.map(toList)];
-    const length = Math.min(...lists.map((items) => items.length));
-    return Array.from({ length }, (_, index) => tuple(lists.map((items) => items[index] ?? null)));
-  }),
-  product: define({ value: list, others: rest }, ({ value, others }) => {
-    let rows: Value[][] = [[]];
-    for (const items of [value, ...others.map(toList)]) {
-      checkLimit('items', rows.length * items.length);
-      rows = rows.flatMap((row) => items.map((item) => tuple([...row, item])));
-    }
-    return rows;
-  }),
 };

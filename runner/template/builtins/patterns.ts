@@ -1,57 +1,70 @@
 import type { Value } from '../../source/value.ts';
-import { fail } from '../errors.ts';
-import { joinText } from '../python/text.ts';
+import { choose, fail } from '../errors.ts';
+import { checkLimit } from '../limits.ts';
 import { tuple } from '../python/values.ts';
-import { expandReplacement, pythonRegExp } from '../regex.ts';
-import { define, flag, integer, optional, rest, string, type Table, text } from './define.ts';
+import { expandReplacement, groupOf, parseReplacement } from '../regex/replacement.ts';
+import { pythonRegExp, withDeadline } from '../regex.ts';
+import { define, integer, off, optional, rest, string, type Table, text } from './define.ts';
 
-const off = optional(flag, false);
+interface Search {
+  value: string;
+  ignorecase: boolean;
+  multiline: boolean;
+}
 
-function compile(pattern: string, options: { ignorecase: boolean; multiline: boolean }, flags = ''): RegExp {
-  return pythonRegExp(pattern, flags + (options.ignorecase ? 'i' : '') + (options.multiline ? 'm' : ''));
+function matching<T>(pattern: string, args: Search, flags: string, work: (compiled: RegExp) => T): T {
+  const compiled = pythonRegExp(pattern, flags + (args.ignorecase ? 'i' : '') + (args.multiline ? 'm' : ''));
+  return withDeadline(compiled, args.value.length, () => work(compiled));
 }
 
 function group(match: RegExpMatchArray, reference: Value): Value {
-  const expanded = expandReplacement(string.read(reference), match);
-  const name = /^\\(?:g<(\w+)>|(\d+))$/.exec(string.read(reference))?.slice(1).join('');
+  const name = /^\\(?:g<(.+)>|(\d+))/.exec(string.read(reference))?.slice(1).join('');
   if (!name) return fail("The filter 'regex_search' takes references to groups.", 'Write \\1 or \\g<name>.');
-  return (match[Number(name)] ?? match.groups?.[name]) === undefined ? null : expanded;
+  return groupOf(match, name) ?? null;
 }
 
-export const patternFilters: Table = {
-  regex_replace: define(
-    {
-      value: text,
-      pattern: string,
-      replacement: optional(string, ''),
-      ignorecase: off,
-      multiline: off,
-      count: optional(integer, 0),
-    },
-    (args) => {
-      const parts: string[] = [];
-      let done = 0;
-      for (const match of [...args.value.matchAll(compile(args.pattern, args, 'g'))].slice(
-        0,
-        args.count || undefined,
-      )) {
-        parts.push(args.value.slice(done, match.index), expandReplacement(args.replacement, match));
+const replace = define(
+  {
+    value: text,
+    pattern: optional(string, ''),
+    replacement: optional(string, ''),
+    ignorecase: off,
+    multiline: off,
+    count: optional(integer, 0),
+    mandatory_count: optional(integer, 0),
+  },
+  (args) =>
+    matching(args.pattern, args, 'g', (compiled) => {
+      parseReplacement(args.replacement);
+      let [result, done, count] = ['', 0, 0];
+      for (const match of args.value.matchAll(compiled)) {
+        result += args.value.slice(done, match.index) + expandReplacement(args.replacement, match);
+        checkLimit('characters', result.length);
         done = match.index + match[0].length;
+        if (++count === args.count) break;
       }
-      return joinText([...parts, args.value.slice(done)]);
-    },
-  ),
+      if (args.mandatory_count && count !== args.mandatory_count)
+        fail(`The pattern matched ${count} time(s), not ${args.mandatory_count}.`);
+      return result + args.value.slice(done);
+    }),
+);
+
+export const patternFilters: Table = {
+  regex_replace: replace,
   regex_search: define({ value: text, regex: string, groups: rest, ignorecase: off, multiline: off }, (args) => {
-    const match = compile(args.regex, args).exec(args.value);
+    const match = matching(args.regex, args, '', (compiled) => compiled.exec(args.value));
     if (!match) return null;
     return args.groups.length === 0 ? match[0] : args.groups.map((reference) => group(match, reference));
   }),
-  regex_findall: define({ value: text, regex: string, multiline: off, ignorecase: off }, (args) => {
-    return Array.from(args.value.matchAll(compile(args.regex, args, 'g')), ([whole, ...groups]) => {
-      if (groups.length > 1) return tuple(groups.map((found) => found ?? ''));
-      return groups.length === 0 ? whole : (groups[0] ?? '');
-    });
-  }),
+  regex_findall: define({ value: text, regex: string, multiline: off, ignorecase: off }, (args) =>
+    matching(args.regex, args, 'g', (compiled) =>
+      Array.from(args.value.matchAll(compiled), ([whole, ...groups], index) => {
+        checkLimit('items', index);
+        if (groups.length > 1) return tuple(groups.map((found) => found ?? ''));
+        return groups.length === 0 ? whole : (groups[0] ?? '');
+      }),
+    ),
+  ),
   regex_escape: define({ value: text, re_type: optional(string, 'python') }, ({ value, re_type }) => {
     if (re_type === 'posix_basic') return value.replace(/[\].[^$*\\]/g, '\\$&');
     if (re_type !== 'python') fail(`There is no re_type '${re_type}'.`, "Use 'python' or 'posix_basic'.");
@@ -63,13 +76,8 @@ function patternTest(defaultType: string) {
   return define(
     { value: text, pattern: string, ignorecase: off, multiline: off, match_type: optional(string, defaultType) },
     (args) => {
-      if (args.match_type !== 'match' && args.match_type !== 'search') {
-        fail(
-          `The match_type '${args.match_type}' is not supported.`,
-          "Use 'match' or 'search', with \\Z to reach the end.",
-        );
-      }
-      return compile(args.pattern, args, args.match_type === 'match' ? 'y' : '').test(args.value);
+      const flags = choose('match_type', args.match_type, { search: '', match: 'y', fullmatch: 'y$' });
+      return matching(args.pattern, args, flags, (compiled) => compiled.test(args.value));
     },
   );
 }

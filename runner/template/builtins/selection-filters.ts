@@ -1,6 +1,6 @@
 import type { Value } from '../../source/value.ts';
 import { fail } from '../errors.ts';
-import { getItem, getPath, missingItem } from '../python/access.ts';
+import { getItem, missingItem, pathReader } from '../python/access.ts';
 import { Undefined } from '../python/markers.ts';
 import { toText } from '../python/text.ts';
 import { isTruthy, toList } from '../python/values.ts';
@@ -23,7 +23,8 @@ function byAttribute(keep: boolean) {
   return define(
     { value: items, attribute: any, test: rest, keywords },
     ({ value, attribute, test, keywords }, context) => {
-      return value.filter((item) => passes(getPath(item, attribute), test, keywords, context) === keep);
+      const read = pathReader(attribute);
+      return value.filter((item) => passes(read(item), test, keywords, context) === keep);
     },
   );
 }
@@ -34,10 +35,7 @@ function mapAttribute(value: Value[], named: Map<string, Value>): Value[] {
   if (attribute === undefined || named.size > (named.has('default') ? 2 : 1)) {
     fail("The filter 'map' needs a filter's name, or attribute=.", "Write map('upper') or map(attribute='name').");
   }
-  return value.map((item) => {
-    const found = getPath(item, attribute);
-    return found instanceof Undefined ? (fallback ?? found) : found;
-  });
+  return value.map(pathReader(attribute)).map((found) => (found instanceof Undefined ? (fallback ?? found) : found));
 }
 
 export const selectionFilters: Table = {

@@ -3,23 +3,27 @@ import { fail } from '../errors.ts';
 import { calculate } from '../python/arithmetic.ts';
 import { COMPARISONS, contains, equal } from '../python/compare.ts';
 import { Callable, Undefined } from '../python/markers.ts';
-import { isMapping, isNumeric, isTruthy, type Mapping, toBoolean } from '../python/values.ts';
+import { without } from '../python/value-set.ts';
+import { isMapping, isNumeric, isTruthy, type Mapping } from '../python/values.ts';
 import type { Comparison } from '../syntax/ast.ts';
-import { any, define, flag, list, number, optional, possiblyUndefined, type Table, text, unary } from './define.ts';
+import { aliased, any, define, list, number, off, possiblyUndefined, type Table, text, unary } from './define.ts';
+import { isLower, isUpper } from './string-methods.ts';
 
 const binary = (run: (value: Value, other: Value) => boolean) =>
   define({ value: any, other: any }, ({ value, other }) => run(value, other));
 
-function comparison(operator: Comparison, ...names: string[]): Table {
-  return Object.fromEntries([operator, ...names].map((name) => [name, binary(COMPARISONS[operator])]));
-}
+const comparison = (names: string) => aliased(names, binary(COMPARISONS[names.split(' ')[0] as Comparison]));
 
-function taskResult(names: string[], judge: (result: Mapping) => boolean): Table {
-  const test = unary(any, (value) => {
-    if (isMapping(value)) return judge(value);
-    return fail(`The test '${names[0]}' needs the result of a task.`, "Give it a variable that 'register' has set.");
-  });
-  return Object.fromEntries(names.map((name) => [name, test]));
+function taskResult(names: string, judge: (result: Mapping) => boolean): Table {
+  const refuse = () =>
+    fail(
+      `The test '${names.split(' ')[0]}' needs the result of a task.`,
+      "Give it a variable that 'register' has set.",
+    );
+  return aliased(
+    names,
+    unary(any, (value) => (isMapping(value) ? judge(value) : refuse())),
+  );
 }
 
 const says = (result: Value, key: string) => isMapping(result) && isTruthy(result.get(key) ?? false);
@@ -31,17 +35,15 @@ function isChanged(result: Mapping): boolean {
 }
 
 function truth(wanted: boolean) {
-  return define({ value: any, convert_bool: optional(flag, false) }, ({ value, convert_bool }) => {
+  return define({ value: any, convert_bool: off }, ({ value, convert_bool }) => {
     if (!convert_bool || typeof value !== 'string') return isTruthy(value) === wanted;
-    return (toBoolean(value) || !/^(|n|no|off|0|false|f)$/i.test(value)) === wanted;
+    return (value !== '' && !/^(?:n|no|off|0|false|f)$/i.test(value.trim())) === wanted;
   });
 }
 
 const iterable = unary(any, (value) => typeof value === 'string' || Array.isArray(value) || isMapping(value));
-const subset = define({ value: list, other: list }, ({ value, other }) => value.every((item) => contains(other, item)));
-const superset = define({ value: list, other: list }, ({ value, other }) =>
-  other.every((item) => contains(value, item)),
-);
+const subset = define({ value: list, other: list }, ({ value, other }) => without(value, other).length === 0);
+const superset = define({ value: list, other: list }, ({ value, other }) => without(other, value).length === 0);
 
 export const tests: Table = {
   defined: unary(possiblyUndefined, (value) => !(value instanceof Undefined)),
@@ -56,12 +58,14 @@ export const tests: Table = {
   number: unary(any, isNumeric),
   mapping: unary(any, isMapping),
   callable: unary(any, (value) => value instanceof Callable),
-  iterable,
-  sequence: iterable,
+  ...aliased('iterable sequence', iterable),
+  ...aliased('nan isnan', unary(any, Number.isNaN)),
+  // The parser answers for a value that comes straight from `escape` or `safe`.
+  escaped: unary(any, () => false),
   truthy: truth(true),
   falsy: truth(false),
-  lower: unary(text, (value) => value === value.toLowerCase() && value !== value.toUpperCase()),
-  upper: unary(text, (value) => value === value.toUpperCase() && value !== value.toLowerCase()),
+  lower: unary(text, isLower),
+  upper: unary(text, isUpper),
   even: unary(number, (value) => equal(calculate('%', value, 2n), 0n)),
   odd: unary(number, (value) => equal(calculate('%', value, 2n), 1n)),
   divisibleby: define({ value: number, num: number }, ({ value, num }) => equal(calculate('%', value, num), 0n)),
@@ -69,21 +73,23 @@ export const tests: Table = {
   contains: binary(contains),
   all: unary(list, (items) => items.every(isTruthy)),
   any: unary(list, (items) => items.some(isTruthy)),
-  subset,
-  issubset: subset,
-  superset,
-  issuperset: superset,
-  ...comparison('==', 'eq', 'equalto'),
-  ...comparison('!=', 'ne'),
-  ...comparison('<', 'lt', 'lessthan'),
-  ...comparison('<=', 'le'),
-  ...comparison('>', 'gt', 'greaterthan'),
-  ...comparison('>=', 'ge'),
+  ...aliased('subset issubset', subset),
+  ...aliased('superset issuperset', superset),
+  ...comparison('== eq equalto'),
+  ...comparison('!= ne'),
+  ...comparison('< lt lessthan'),
+  ...comparison('<= le'),
+  ...comparison('> gt greaterthan'),
+  ...comparison('>= ge'),
   ...comparison('in'),
-  ...taskResult(['failed', 'failure'], (result) => says(result, 'failed')),
-  ...taskResult(['succeeded', 'success', 'successful'], (result) => !says(result, 'failed')),
-  ...taskResult(['changed', 'change'], isChanged),
-  ...taskResult(['skipped', 'skip'], (result) => says(result, 'skipped')),
-  ...taskResult(['unreachable'], (result) => says(result, 'unreachable')),
-  ...taskResult(['reachable'], (result) => !says(result, 'unreachable')),
+  ...taskResult('failed failure', (result) => says(result, 'failed')),
+  ...taskResult('succeeded success successful', (result) => !says(result, 'failed')),
+  ...taskResult('changed change', isChanged),
+  ...taskResult('skipped skip', (result) => says(result, 'skipped')),
+  ...taskResult('unreachable', (result) => says(result, 'unreachable')),
+  ...taskResult('reachable', (result) => !says(result, 'unreachable')),
+  ...taskResult('timedout', (result) => says(result.get('timedout') ?? null, 'period')),
+  // A task that did not run in the background has both started and finished.
+  ...taskResult('started', (result) => isTruthy(result.get('started') ?? true)),
+  ...taskResult('finished', (result) => isTruthy(result.get('finished') ?? true)),
 };

@@ -1,15 +1,18 @@
 import type { Value } from '../../source/value.ts';
 import { fail } from '../errors.ts';
-import { defined, Undefined } from './markers.ts';
-import { isMapping, isScalar, toList, wrongType } from './values.ts';
+import { defined, Marker, Undefined } from './markers.ts';
+import { toText } from './text.ts';
+import { characters, isMapping, isScalar, isTuple, namedItem, tuple, wrongType } from './values.ts';
 
 /** `subject[key]`, or undefined if there is none. Only data is reachable: no JavaScript property is ever read. */
 export function getItem(subject: Value, key: Value): Value | undefined {
   if (subject instanceof Undefined) return subject;
   if (key instanceof Undefined) return key;
   if (isMapping(subject)) return isScalar(key) ? subject.get(key) : undefined;
-  if (typeof key !== 'bigint' || !isSequence(subject)) return undefined;
-  return toList(subject).at(Number(key));
+  if (typeof key === 'string' && subject instanceof Marker) return subject.attribute(key);
+  if (typeof key === 'string') return Array.isArray(subject) ? namedItem(subject, key) : undefined;
+  if ((typeof key !== 'bigint' && typeof key !== 'boolean') || !isSequence(subject)) return undefined;
+  return itemsOf(subject).at(Number(key));
 }
 
 export function missingItem(label: string, subject: Value, key: Value): Undefined {
@@ -17,14 +20,16 @@ export function missingItem(label: string, subject: Value, key: Value): Undefine
   return Undefined.named(label, typeof key === 'string' ? key : '', keys);
 }
 
-/** Follows the `attribute='a.b.0'` that filters take. */
-export function getPath(subject: Value, path: Value): Value {
+/** Follows the `attribute='a.b.0'` that filters take. With no path, it gives the item itself. */
+export function pathReader(path: Value | undefined): (item: Value) => Value {
+  if (path === undefined) return (item) => item;
   const keys =
     typeof path === 'string' ? path.split('.').map((key) => (/^\d+$/.test(key) ? BigInt(key) : key)) : [path];
-  return keys.reduce<Value>((parent, key) => {
+  const step = (parent: Value, key: Value) => {
     const item = getItem(parent, key);
-    return item === undefined ? missingItem(`The attribute '${path}' of an item`, parent, key) : item;
-  }, subject);
+    return item === undefined ? missingItem(`The attribute '${toText(path)}' of an item`, parent, key) : item;
+  };
+  return (item) => keys.reduce(step, item);
 }
 
 export function getSlice(subject: Value, bounds: Value[]): Value {
@@ -35,15 +40,21 @@ export function getSlice(subject: Value, bounds: Value[]): Value {
     return typeof bound === 'bigint' ? Number(bound) : wrongType('an integer in a slice', bound);
   });
   if (step === 0) fail('The step of a slice cannot be zero.');
-  const items = toList(subject);
+  const items = itemsOf(subject);
   const [lowest, highest] = step > 0 ? [0, items.length] : [-1, items.length - 1];
   const clamp = (index: number) => Math.min(Math.max(index < 0 ? index + items.length : index, lowest), highest);
   const from = start === undefined ? (step > 0 ? lowest : highest) : clamp(start);
   const to = stop === undefined ? (step > 0 ? highest : lowest) : clamp(stop);
+  if (step === 1 && typeof items === 'string') return items.slice(from, to);
   const picked = Array.from({ length: Math.ceil((to - from) / step) }, (_, at) => items[from + at * step] ?? null);
-  return typeof subject === 'string' ? picked.join('') : picked;
+  if (typeof subject === 'string') return picked.join('');
+  return isTuple(subject) ? tuple(picked) : picked;
 }
 
 function isSequence(value: Value): value is string | Value[] {
   return typeof value === 'string' || Array.isArray(value);
+}
+
+function itemsOf(sequence: string | Value[]): string | Value[] {
+  return typeof sequence === 'string' ? characters(sequence) : sequence;
 }

@@ -15,6 +15,42 @@ export abstract class Marker extends LazyDict {
       () => undefined,
     );
   }
+
+  /** What `value.name` gives. Each class lists what it offers, so no JavaScript property is ever read. */
+  attribute(_name: string): Value | undefined {
+    return undefined;
+  }
+
+  /** Python's `str`, for those that can be printed. */
+  text?(): string;
+  /** What stands for it in a task's arguments and in facts. */
+  data?(): Value;
+  /** Undefined if it cannot be ordered against `other`. */
+  compare?(other: Value): number | undefined;
+  /** `this OPERATOR other`, or with `reflected` the other way round. Undefined if there is no such operation. */
+  calculate?(operator: string, other: Value, reflected: boolean): Value | undefined;
+  format?(spec: string): string;
+}
+
+type Attributes = (name: string) => Value | undefined;
+
+/** An object that is nothing but its attributes, such as an imported template. */
+export class Instance extends Marker {
+  constructor(
+    readonly typeName: string,
+    private readonly attributes: Attributes = () => undefined,
+  ) {
+    super();
+  }
+
+  override attribute(name: string): Value | undefined {
+    return this.attributes(name);
+  }
+}
+
+/** The attributes of a table, each worked out when it is read. */
+export function attributesOf(table: Record<string, () => Value | undefined>): Attributes {
+  return (name) => (Object.hasOwn(table, name) ? table[name]?.() : undefined);
 }
 
 /** The result of reading what does not exist. It passes through keys and filters, and fails once it is used. */
@@ -59,13 +95,18 @@ class Omit extends Marker {
 }
 export const OMIT: Value = new Omit();
 
-export class Callable extends Marker {
-  readonly typeName = 'function';
-
-  constructor(readonly call: (positional: Value[], named: Map<string, Value>) => Value) {
-    super();
+export class Callable extends Instance {
+  constructor(
+    readonly call: (positional: Value[], named: Map<string, Value>) => Value,
+    attributes?: Attributes,
+  ) {
+    super('function', attributes);
   }
 }
 
 /** The one object whose attributes `set` may assign, which is how a value leaves a loop. */
-export class Namespace extends Map<string, Value> {}
+export class Namespace extends Instance {
+  constructor(readonly values: Map<string, Value>) {
+    super('Namespace', (name) => values.get(name));
+  }
+}

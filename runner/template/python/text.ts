@@ -1,6 +1,6 @@
 import type { Value } from '../../source/value.ts';
 import { checkLimit } from '../limits.ts';
-import { OMIT } from './markers.ts';
+import { Marker, OMIT } from './markers.ts';
 import { entries, isMapping, isTuple, wrongType } from './values.ts';
 
 /** Python's `str`. */
@@ -19,6 +19,7 @@ export function repr(value: Value): string {
     return isTuple(value) ? `(${items}${value.length === 1 ? ',' : ''})` : `[${items}]`;
   }
   if (value === OMIT) return '<<Omit>>';
+  if (value instanceof Marker && value.text) return value.text();
   if (!isMapping(value)) return wrongType('a value to print', value);
   const pairs = entries(value).map(([key, item]) => `${repr(key)}: ${repr(item)}`);
   return `{${joinText(pairs, ', ')}}`;
@@ -52,15 +53,29 @@ const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t',
 
 function quote(text: string): string {
   const mark = text.includes("'") && !text.includes('"') ? '"' : "'";
-  const body = text.replace(/[\\\p{C}\p{Z}]/gu, (char) => {
-    const hex = (char.codePointAt(0) ?? 0).toString(16);
-    if (hex.length <= 2) return ESCAPES[char] ?? `\\x${hex.padStart(2, '0')}`;
-    return hex.length <= 4 ? `\\u${hex.padStart(4, '0')}` : `\\U${hex.padStart(8, '0')}`;
-  });
+  const body = text.replace(/[\\\p{C}\p{Z}]/gu, (char) => ESCAPES[char] ?? escapeCharacter(char));
   return mark + body.replaceAll(mark, `\\${mark}`) + mark;
 }
 
+export function escapeCharacter(char: string): string {
+  const hex = (char.codePointAt(0) ?? 0).toString(16);
+  if (hex.length <= 2) return `\\x${hex.padStart(2, '0')}`;
+  return hex.length <= 4 ? `\\u${hex.padStart(4, '0')}` : `\\U${hex.padStart(8, '0')}`;
+}
+
+/** Python's `ascii`. */
+export function ascii(value: Value): string {
+  return repr(value).replace(/\P{ASCII}/gu, escapeCharacter);
+}
+
+/** What Python takes for white space and for the end of a line, as the insides of character classes. */
+export const SPACE = String.raw`\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000`;
+const BREAK = String.raw`\n-\r\x1c-\x1e\x85\u2028\u2029`;
+const LINE_END = new RegExp(`(\r\n|[${BREAK}])`);
+
 export function splitLines(text: string, keepEnds = false): string[] {
-  const lines = text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
-  return keepEnds ? [...lines] : lines.map((line) => line.replace(/[\r\n]+$/, ''));
+  const parts = text.split(LINE_END);
+  const lines: string[] = [];
+  for (let at = 0; at < parts.length - 1; at += 2) lines.push(`${parts[at]}${keepEnds ? parts[at + 1] : ''}`);
+  return lines.concat(parts.at(-1) || []);
 }

@@ -5,11 +5,21 @@ import { defined, Marker } from './markers.ts';
 export type Mapping = Dict | LazyDict;
 export type Numeric = bigint | number | boolean;
 
-const tuples = new WeakSet<Value[]>();
+/** The names of a tuple's items, which only those of `groupby` have. */
+const tuples = new WeakMap<Value[], string[]>();
+const UNNAMED: string[] = [];
 
 export function tuple(items: Value[]): Value[] {
-  tuples.add(items);
+  return namedTuple(items, UNNAMED);
+}
+
+export function namedTuple(items: Value[], names: string[]): Value[] {
+  tuples.set(items, names);
   return items;
+}
+
+export function namedItem(items: Value[], name: string): Value | undefined {
+  return items[tuples.get(items)?.indexOf(name) ?? -1];
 }
 
 export function isTuple(value: Value): boolean {
@@ -63,6 +73,16 @@ export function toList(value: Value): Value[] {
   return isMapping(value) ? [...value.keys()] : wrongType('a list', value);
 }
 
+/** A text's characters, of which Python counts one where JavaScript may count two. Most texts can stand for their own. */
+export function characters(text: string): string | string[] {
+  return /[\ud800-\udbff]/.test(text) ? [...text] : text;
+}
+
+export function sliceText(text: string, start?: number, end?: number): string {
+  const part = characters(text).slice(start, end);
+  return typeof part === 'string' ? part : part.join('');
+}
+
 export function toMapping(value: Value): Mapping {
   return isMapping(value) ? value : wrongType('a mapping', value);
 }
@@ -78,11 +98,15 @@ export function entries(mapping: Mapping): [Scalar, Value][] {
 /** Python's `dict(x)`: a copy of a mapping, or a mapping made of pairs. */
 export function toDict(value: Value): Dict {
   if (isMapping(value)) return new Map(entries(value));
-  return new Map(
-    toList(value).map((pair) => {
-      const [key, item, ...extra] = toList(pair);
-      if (key === undefined || item === undefined || extra.length > 0) return wrongType('a key and a value', pair);
-      return [toKey(key), item];
-    }),
-  );
+  return new Map(toList(value).map(toPair));
+}
+
+export function toPair(pair: Value): [Scalar, Value] {
+  const [key, item, ...extra] = toList(pair);
+  if (key === undefined || item === undefined || extra.length > 0) return wrongType('a key and a value', pair);
+  return [toKey(key), item];
+}
+
+export function dictOf(fields: Record<string, Value>): Dict {
+  return new Map(Object.entries(fields));
 }

@@ -1,12 +1,25 @@
 import type { Scalar } from '../../source/value.ts';
 
-export interface SyntaxOptions {
+/** What a `#jinja2:` header or the template module may set, by Ansible's names. */
+export const DEFAULT_SYNTAX = {
+  block_start_string: '{%',
+  block_end_string: '%}',
+  variable_start_string: '{{',
+  variable_end_string: '}}',
+  comment_start_string: '{#',
+  comment_end_string: '#}',
+  trim_blocks: true,
+  lstrip_blocks: false,
+  keep_trailing_newline: false,
+  newline_sequence: '\n',
+};
+export type Syntax = typeof DEFAULT_SYNTAX;
+
+export interface SyntaxOptions extends Syntax {
   /** Backslashes in the strings of `{{ }}` are not escapes, because YAML has had its turn at them. */
   literalBackslashes?: boolean;
   /** Strings that hold `{{ }}` are templates, as they always are in the terms of a lookup. */
   embeddedTemplates?: boolean;
-  trimBlocks?: boolean;
-  lstripBlocks?: boolean;
   /** Lines of the file that come before the text. */
   skippedLines?: number;
 }
@@ -62,13 +75,43 @@ export interface Loop {
   target: Target;
   items: Expression;
   test: Expression | null;
+  recursive: boolean;
   body: Statement[];
   otherwise: Statement[];
 }
 
+export interface Block {
+  type: 'block';
+  name: string;
+  /** Whether it sees the names of the loops and blocks around it. */
+  scoped: boolean;
+  required: boolean;
+  body: Statement[];
+}
+
+export interface Include {
+  type: 'include';
+  file: Expression;
+  optional: boolean;
+  sharesVariables: boolean;
+}
+
+export interface Import {
+  type: 'import';
+  file: Expression;
+  /** With no name, the whole template is meant. */
+  names: [name: string | null, alias: string][];
+  sharesVariables: boolean;
+}
+
+export interface Tree {
+  body: Statement[];
+  blocks: Map<string, Block>;
+}
+
 export type Statement = { line: number; column: number } & (
   | { type: 'text'; text: string }
-  | { type: 'output'; value: Expression }
+  | { type: 'output' | 'do'; value: Expression }
   | { type: 'if'; test: Expression; body: Statement[]; otherwise: Statement[] }
   | Loop
   | { type: 'set'; target: Target; value: Expression }
@@ -76,5 +119,9 @@ export type Statement = { line: number; column: number } & (
   | { type: 'with'; bindings: [Target, Expression][]; body: Statement[] }
   | { type: 'macro'; macro: MacroDefinition }
   | { type: 'callBlock'; call: Call; caller: MacroDefinition }
-  | { type: 'unsupported'; tag: string }
+  | { type: 'break' | 'continue' }
+  | { type: 'extends'; file: Expression }
+  | Block
+  | Include
+  | Import
 );

@@ -1,4 +1,4 @@
-import type { Expression, Statement, SyntaxOptions } from './ast.ts';
+import type { Expression, SyntaxOptions, Tree } from './ast.ts';
 
-export function parse(text: string, options: SyntaxOptions & { startRule: 'Template' }): Statement[];
+export function parse(text: string, options: SyntaxOptions & { startRule: 'Template' }): Tree;
 export function parse(text: string, options: SyntaxOptions & { startRule: 'BareExpression' }): Expression;

@@ -10,6 +10,12 @@ const unescape = (text) =>
 const literal = (value) => ({ type: 'literal', value });
 const embedded = (node) => (node.type === 'literal' && /\{\{.*\}\}/s.test(node.value) ? { type: 'template', text: node.value } : node);
 const positional = (...items) => ({ positional: items, named: [], spread: null, spreadNamed: null });
+// No string carries a mark of being safe HTML, so that is known only of what comes straight from such a filter.
+function applied(subject, application) {
+  const isSafe = subject.type === 'apply' && /^(e|escape|forceescape|safe|tojson)$/.test(subject.application.name);
+  if (isSafe && /^(e|escape)$/.test(application.name)) return subject;
+  return { type: 'apply', subject, application: isSafe && application.name === 'escaped' ? { ...application, name: 'string' } : application };
+}
 const chain = (head, steps) => steps.reduce((subject, step) => step(subject), head);
 const logic = (type, head, tail) => tail.reduce((left, right) => ({ type, left, right }), head);
 const arithmetic = (head, tail) =>
@@ -18,10 +24,28 @@ const arithmetic = (head, tail) =>
 
 {
 let literalBackslashes = options.literalBackslashes;
+let skipped = 0;
+const blocks = new Map();
+/** Where each name was last read. */
+const mentions = new Map();
+
+// The delimiters are options, so they are looked for by code and then stepped over.
+const starts = [options.block_start_string, options.variable_start_string, options.comment_start_string];
+const ahead = (delimiter, at = offset()) => input.startsWith(delimiter, at) && (skipped = delimiter.length) > 0;
+const opens = (start, at = offset()) =>
+  !starts.some((other) => other.length > start.length && input.startsWith(other, at)) && ahead(start, at);
+const nextStarts = starts.map(() => -1);
+
+function textAhead() {
+  for (const [index, start] of starts.entries()) {
+    if (nextStarts[index] < offset()) nextStarts[index] = input.indexOf(start, offset()) >>> 0;
+  }
+  return (skipped = Math.min(...nextStarts, input.length) - offset()) > 0;
+}
 
 function at(statement) {
   const { line, column } = location().start;
-  return { ...statement, line: line + (options.skippedLines ?? 0), column };
+  return Object.assign(statement, { line: line + (options.skippedLines ?? 0), column });
 }
 
 function closed(tag, end, statement) {
@@ -30,25 +54,30 @@ function closed(tag, end, statement) {
   return at(statement);
 }
 
-// As in Jinja, a macro takes extra arguments only if it mentions them.
+// As in Jinja, a macro takes extra arguments only if it reads them.
 function macro(name, parameters, body) {
-  return { name, parameters, body, takesVarargs: text().includes('varargs'), takesKwargs: text().includes('kwargs') };
+  const reads = (variable) => mentions.get(variable) > offset();
+  return { name, parameters, body, takesVarargs: reads('varargs'), takesKwargs: reads('kwargs') };
 }
 
-// Applies the whitespace control of the tag that follows the text just matched.
-function beforeTag(content) {
+// The text just matched, with the whitespace control of the tag that follows it.
+function trimmedText() {
   const { start, end } = range();
-  const next = input.slice(end, end + 3);
-  if (next[2] === '-') return content.trimEnd();
-  if (!options.lstripBlocks || !/^.[%#](?!\+)/.test(next)) return content;
-  const kept = content.replace(/[ \t]+$/, '');
-  return start + kept.length === 0 || input[start + kept.length - 1] === '\n' ? kept : content;
+  const content = text();
+  const opener = starts.find((each) => opens(each, end));
+  const control = opener && input[end + opener.length];
+  if (control === '-') return content.trimEnd();
+  if (!options.lstrip_blocks || !opener || opener === options.variable_start_string || control === '+') return content;
+  const lineStart = content.lastIndexOf('\n') + 1;
+  const startsLine = lineStart > 0 || start === 0 || input[start - 1] === '\n';
+  return startsLine && content.slice(lineStart).trim() === '' ? content.slice(0, lineStart) : content;
 }
+const textNode = (content) => ({ type: 'text', text: content.replaceAll('\n', options.newline_sequence) });
 }
 
 Template = body:Body end:End? {
   if (end) error(`{% ${end.name} %} has no block to belong to`, end.location);
-  return body;
+  return { body, blocks };
 }
 
 BareExpression = _ @Tuple
@@ -57,24 +86,31 @@ BareExpression = _ @Tuple
 
 Body = items:(Text / Output / Comment / Statement)* { return items.filter(Boolean); }
 
-Text = ([^{]+ / "{" ![{%#])+ { const content = beforeTag(text()); return content && at({ type: 'text', text: content }); }
+Skip = . .|{ return skipped - 1; }|
+Text = &{ return textAhead(); } Skip { const content = trimmedText(); return content && at(textNode(content)); }
 
-Output = OutputOpen value:Tuple ("-}}" _ / "}}") { return at({ type: 'output', value }); }
-OutputOpen = "{{" [-+]? _ { literalBackslashes = options.literalBackslashes; }
+Output = OutputOpen value:Tuple ("-" OutputEnd _ / OutputEnd) { return at({ type: 'output', value }); }
+OutputOpen = &{ return opens(options.variable_start_string); } Skip [-+]? _ { literalBackslashes = options.literalBackslashes; }
+OutputEnd "}}" = &{ return ahead(options.variable_end_string); } Skip
 
-Comment = "{#" [-+]? (!([-+]? "#}") .)* end:("-#}" _ / "+#}" / "#}" Trim)? {
-  if (!end) error('the comment {# is never closed with #}');
+Comment = &{ return opens(options.comment_start_string); } Skip [-+]? (!([-+]? CommentEnd) .)*
+    end:("-" CommentEnd _ / "+" CommentEnd / CommentEnd Trim)? {
+  if (!end) error(`the comment ${options.comment_start_string} is never closed with ${options.comment_end_string}`);
 }
+CommentEnd = &{ return ahead(options.comment_end_string); } Skip
 
-Open = "{%" [-+]? _ { literalBackslashes = false; }
-Close = "-%}" _ / "+%}" / "%}" Trim
+Open = &{ return opens(options.block_start_string); } Skip [-+]? _ { literalBackslashes = false; }
+TagEnd "%}" = &{ return ahead(options.block_end_string); } Skip
+Close = "-" TagEnd _ / "+" TagEnd / TagEnd Trim
 BlockClose = (":" _)? Close
-Trim = (&{ return options.trimBlocks; } "\n")?
+Trim = (&{ return options.trim_blocks; } "\n")?
 
-End = Open name:(@"endblock" __ Name? Close / @$("end" Letter*) _ Close / @("else" / "elif") __) { return { name, location: location() }; }
+End
+  = Open "endblock" __ label:Name? Close { return { name: 'endblock', label, location: location() }; }
+  / Open name:(@$("end" Letter*) _ Close / @("else" / "elif") __) { return { name, location: location() }; }
 Ending = End / !. { return null; }
 
-Statement = If / For / Set / With / FilterBlock / Macro / CallBlock / Block / Raw / Print / Unsupported / Unknown
+Statement = &Open @(If / For / Set / With / FilterBlock / Macro / CallBlock / Block / Raw / Autoescape / Simple / Unknown)
 
 If = Open "if" __ branch:Branch end:Ending { return closed('if', end, branch); }
 Branch = test:Tuple BlockClose body:Body otherwise:(Elif / Else / NoElse) { return { type: 'if', test, body, otherwise }; }
@@ -84,22 +120,30 @@ NoElse = !(Open "el") { return []; }
 
 For = Open "for" __ target:Targets "in" __ items:LoopItems test:("if" __ @Expression)? recursive:("recursive" __)? BlockClose
     body:Body otherwise:Else? end:Ending {
-  if (recursive) return closed('for', end, { type: 'unsupported', tag: 'for ... recursive' });
-  return closed('for', end, { type: 'for', target, items, test, body, otherwise: otherwise ?? [] });
+  return closed('for', end, { type: 'for', target, items, test, recursive: Boolean(recursive), body, otherwise: otherwise ?? [] });
 }
 LoopItems = items:Or|1.., Comma| comma:Comma? { return items.length > 1 || comma ? { type: 'tuple', items } : items[0]; }
 
 Set
-  = Open "set" __ target:SetTarget "=" _ value:Tuple Close { return at({ type: 'set', target, value }); }
-  / Open "set" __ target:SetTarget filters:("|" _ @Filter)* BlockClose body:Body end:Ending {
+  = Open "set" __ target:Targets "=" _ value:Tuple Close { return at({ type: 'set', target, value }); }
+  / Open "set" __ target:Targets filters:("|" _ @Filter)* BlockClose body:Body end:Ending {
     return closed('set', end, { type: 'capture', target, filters, body });
   }
-SetTarget = namespace:Name "." _ attribute:Name { return { namespace, attribute }; } / Targets
 Targets = items:Target|1.., Comma| comma:Comma? { return items.length > 1 || comma ? items : items[0]; }
-Target = !("in" __) @Name / "(" _ @Targets ")" _
+Target
+  = !("in" __) name:Name attribute:("." _ @Name)? {
+    if (CONSTANTS.has(name)) error(`nothing can be assigned to ${name}`);
+    return attribute ? { namespace: name, attribute } : name;
+  }
+  / "(" _ @Targets ")" _
 
 With = Open "with" __ bindings:(@Target "=" _ @Expression)|.., Comma| BlockClose body:Body end:Ending {
   return closed('with', end, { type: 'with', bindings, body });
+}
+
+// Ansible escapes nothing, whatever this says.
+Autoescape = Open "autoescape" __ Expression BlockClose body:Body end:Ending {
+  return closed('autoescape', end, { type: 'with', bindings: [], body });
 }
 
 FilterBlock = Open "filter" __ filters:Filter|1.., "|" _| BlockClose body:Body end:Ending {
@@ -109,30 +153,50 @@ FilterBlock = Open "filter" __ filters:Filter|1.., "|" _| BlockClose body:Body e
 Macro = Open "macro" __ name:Name parameters:Parameters BlockClose body:Body end:Ending {
   return closed('macro', end, { type: 'macro', macro: macro(name, parameters, body) });
 }
-Parameters = "(" _ @(@Name @("=" _ @Expression)?)|.., Comma| Comma? ")" _
+Parameters = "(" _ items:(@Name @("=" _ @Expression)?)|.., Comma| Comma? ")" _ {
+  if (items.some(([, fallback], index) => !fallback && items[index - 1]?.[1])) error('an argument without a default follows one with a default');
+  return items;
+}
 
 CallBlock = Open "call" __ parameters:Parameters? call:Expression BlockClose body:Body end:Ending {
   if (call.type !== 'call') error('{% call %} needs a macro and its arguments');
   return closed('call', end, { type: 'callBlock', call, caller: macro('caller', parameters ?? [], body) });
 }
 
-// With nothing to extend it, a block is only a scope.
-Block = Open "block" __ Name ("scoped" __)? ("required" __)? BlockClose body:Body end:Ending {
-  return closed('block', end, { type: 'with', bindings: [], body });
+Block = Open "block" __ name:Name scoped:("scoped" __)? required:("required" __)? BlockClose body:Body end:Ending {
+  if (blocks.has(name)) error(`there are two blocks named '${name}'`);
+  if (end?.label && end.label !== name) error(`the block '${name}' is closed as '${end.label}'`, end.location);
+  blocks.set(name, closed('block', end, { type: 'block', name, scoped: Boolean(scoped), required: Boolean(required), body }));
+  return blocks.get(name);
 }
 
-Raw = Open "raw" __ ("-%}" _ / "%}") content:RawText end:Ending { return closed('raw', end, { type: 'text', text: content }); }
-RawText = (!(Open "endraw" _ Close) .)* { return beforeTag(text()); }
+Raw = Open "raw" __ ("-" TagEnd _ / TagEnd) content:RawText end:Ending { return closed('raw', end, textNode(content)); }
+RawText = (!(Open "endraw" _ Close) .)* { return trimmedText(); }
 
-Print = Open "print" __ value:Expression Close { return at({ type: 'output', value }); }
-
-Unsupported
-  = Open tag:$("include" / "import" / "extends" / "from") __ Expression (Name / Comma)* Close { return at({ type: 'unsupported', tag }); }
-  / Open tag:"autoescape" __ Expression BlockClose Body end:Ending { return closed(tag, end, { type: 'unsupported', tag }); }
+Simple = Open statement:Command Close { return at(statement); }
+Command
+  = "print" __ value:Expression { return { type: 'output', value }; }
+  / "do" __ value:Tuple { return { type: 'do', value }; }
+  / type:("break" / "continue") __ { return { type }; }
+  / "extends" __ file:Expression { return { type: 'extends', file }; }
+  / "include" __ file:Expression optional:("ignore" __ "missing" __)? shares:Sharing? {
+    return { type: 'include', file, optional: Boolean(optional), sharesVariables: shares ?? true };
+  }
+  / "import" __ file:Expression "as" __ alias:Name shares:Sharing? {
+    return { type: 'import', file, names: [[null, alias]], sharesVariables: shares ?? false };
+  }
+  / "from" __ file:Expression "import" __ names:Imported|1.., Comma| Comma? shares:Sharing? {
+    return { type: 'import', file, names, sharesVariables: shares ?? false };
+  }
+Sharing = word:("without" / "with") __ "context" __ { return word === 'with'; }
+Imported = !Sharing name:Name alias:("as" __ @Name)? {
+  if (name.startsWith('_')) error('a name that starts with _ cannot be imported');
+  return [name, alias ?? name];
+}
 
 Unknown = Open !(KnownTag __ / "end") name:Name { error(`there is no tag named '${name}'`); }
 KnownTag = "if" / "elif" / "else" / "for" / "set" / "with" / "filter" / "macro" / "call" / "block" / "raw" / "print"
-  / "include" / "import" / "extends" / "from" / "autoescape"
+  / "include" / "import" / "extends" / "from" / "autoescape" / "do" / "break" / "continue"
 
 // Expressions, from the loosest binding to the tightest. Every token takes the whitespace after it.
 
@@ -149,21 +213,21 @@ Not = "not" __ operand:Not { return { type: 'not', operand }; } / !("not" __) @C
 Compare = first:Sum rest:(@Comparison @Sum)* { return rest.length ? { type: 'compare', first, rest } : first; }
 Comparison = @("==" / "!=" / "<=" / ">=" / "<" / ">") _ / @"in" __ / "not" __ "in" __ { return 'not in'; }
 
-Sum = head:Concat tail:(@[-+] !("%}" / "}}") _ @Concat)* { return arithmetic(head, tail); }
+Sum = head:Concat tail:(@[-+] !(TagEnd / OutputEnd) _ @Concat)* { return arithmetic(head, tail); }
 Concat = head:Product tail:(@"~" _ @Product)* { return arithmetic(head, tail); }
-Product = head:Power tail:(!"%}" @("//" / [*/%]) _ @Power)* { return arithmetic(head, tail); }
+Product = head:Power tail:(&[*/%] !(TagEnd / OutputEnd) @("//" / [*/%]) _ @Power)* { return arithmetic(head, tail); }
 Power = head:Filtered tail:(@"**" _ @Filtered)* { return arithmetic(head, tail); }
 
 Filtered = head:Signed steps:(FilterStep / TestStep)* { return chain(head, steps); }
 Signed = sign:[-+] _ operand:Signed { return { type: sign === '-' ? 'negative' : 'positive', operand }; } / Postfix
 Postfix = head:Primary steps:(AttributeStep / ItemStep / CallStep)* { return chain(head, steps); }
 
-FilterStep = "|" _ application:Filter { return (subject) => ({ type: 'apply', subject, application }); }
+FilterStep = "|" _ application:Filter { return (subject) => applied(subject, application); }
 Filter = name:DottedName args:Arguments? { return { kind: 'filter', name, args: args ?? positional() }; }
 
 TestStep = "is" __ negated:("not" __)? name:DottedName args:TestArguments? {
   return (subject) => {
-    const test = { type: 'apply', subject, application: { kind: 'test', name, args: args ?? positional() } };
+    const test = applied(subject, { kind: 'test', name, args: args ?? positional() });
     return negated ? { type: 'not', operand: test } : test;
   };
 }
@@ -197,7 +261,7 @@ Arguments = "(" _ items:(@ArgumentLabel? @Expression)|.., Comma| Comma? ")" _ {
 ArgumentLabel = @("**" / "*") _ / @Name "=" !"=" _
 
 Primary
-  = name:Name { return CONSTANTS.has(name) ? literal(CONSTANTS.get(name)) : { type: 'name', name }; }
+  = name:Name { mentions.set(name, offset()); return CONSTANTS.has(name) ? literal(CONSTANTS.get(name)) : { type: 'name', name }; }
   / parts:String+ { const node = literal(parts.join('')); return options.embeddedTemplates ? embedded(node) : node; }
   / Number
   / "(" _ inner:Tuple? ")" _ { return inner ?? { type: 'tuple', items: [] }; }

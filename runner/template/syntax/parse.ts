@@ -1,11 +1,13 @@
 import { InputError, type Position } from '../../source/errors.ts';
 import type { Template } from '../../source/value.ts';
-import { locate } from '../errors.ts';
-import type { Expression, Statement, SyntaxOptions } from './ast.ts';
+import { at, locate } from '../errors.ts';
+import { DEFAULT_SYNTAX, type Expression, type SyntaxOptions, type Tree } from './ast.ts';
+import { checkOptions, readHeader } from './header.ts';
 import { parse } from './jinja.generated.js';
 
-export interface Parsed {
-  body: Statement[];
+export interface Parsed extends Tree {
+  /** With what its header set. The files that it includes are read the same way. */
+  options: SyntaxOptions;
   /** Jinja drops a template's last newline, and Ansible then tops the result up to as many as the source had. */
   trailingNewlines: number;
 }
@@ -26,14 +28,24 @@ export function countTrailingNewlines(text: string): number {
 
 export function parseTemplate(text: string, options: SyntaxOptions, locator: Locator): Parsed {
   const whole = text.replace(/\r\n?/g, '\n');
-  const source = whole.replace(/\n$/, '');
+  const source = options.keep_trailing_newline ? whole : whole.replace(/\n$/, '');
+  at(locator({ line: 1, column: 1 }), () => checkOptions(options));
   try {
-    const body = parse(source, { ...options, startRule: 'Template' });
-    return { body, trailingNewlines: countTrailingNewlines(whole) };
+    const tree = parse(source, { ...options, startRule: 'Template' });
+    // A template that puts nothing out gives `none`, but an empty one gives empty text.
+    if (source === '') tree.body.push({ type: 'text', text: '', line: 1, column: 1 });
+    return { ...tree, options, trailingNewlines: countTrailingNewlines(whole) };
   } catch (error) {
     const inFile: Locator = ({ line, column }) => locator({ line: line + (options.skippedLines ?? 0), column });
     throw reword(error, source, inFile, 'Correct it, or wrap text that is not Jinja in {% raw %} and {% endraw %}.');
   }
+}
+
+export function parseWithHeader(text: string, options: SyntaxOptions, locator: Locator): Parsed {
+  const [header, settings] = /^#jinja2:(.*)\n?/.exec(text) ?? [];
+  if (header === undefined) return parseTemplate(text, options, locator);
+  const overrides = at(locator({ line: 1, column: 1 }), () => readHeader(settings ?? ''));
+  return parseTemplate(text.slice(header.length), { ...options, ...overrides, skippedLines: 1 }, locator);
 }
 
 const inlineTemplates = new Map<string, Parsed>();
@@ -41,7 +53,7 @@ const inlineTemplates = new Map<string, Parsed>();
 /** Parses a template that was written in YAML or on the command line. */
 export function parseInline(text: string, position: Position | undefined): Parsed {
   const parsed =
-    inlineTemplates.get(text) ?? parseTemplate(text, { literalBackslashes: true, trimBlocks: true }, () => position);
+    inlineTemplates.get(text) ?? parseWithHeader(text, { ...DEFAULT_SYNTAX, literalBackslashes: true }, () => position);
   inlineTemplates.set(text, parsed);
   return parsed;
 }
@@ -54,7 +66,8 @@ export function parseExpression(source: string | Template, position: Position | 
   const text = embeddedTemplates ? source.text : source;
   const key = `${embeddedTemplates} ${text}`;
   try {
-    const parsed = expressions.get(key) ?? parse(text, { embeddedTemplates, startRule: 'BareExpression' });
+    const parsed =
+      expressions.get(key) ?? parse(text, { ...DEFAULT_SYNTAX, embeddedTemplates, startRule: 'BareExpression' });
     expressions.set(key, parsed);
     return parsed;
   } catch (error) {

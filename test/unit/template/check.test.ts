@@ -35,10 +35,8 @@ test.each([
   ['{% filter indnt %}{% endfilter %}', "no filter named 'indnt'", 'indent'],
   ["{{ lookup('fiel', 'a') }}", "no lookup named 'fiel'", 'file'],
   ["{{ lookup('file', '{{ a | lowr }}') }}", "no filter named 'lowr'", 'lower'],
-  ["{% include 'a.j2' ignore missing %}", '{% include %}', 'lookup'],
-  ["{% from 'a.j2' import b as c, d with context %}", '{% from %}', 'lookup'],
-  ["{% extends 'a.j2' %}", '{% extends %}', 'lookup'],
-  ['{% for a in b recursive %}{% endfor %}', 'recursive', 'macro'],
+  ["{% include 'a.j2' | lowr %}", "no filter named 'lowr'", 'lower'],
+  ['{% block a %}{{ a is od }}{% endblock %}', "no test named 'od'", 'odd'],
 ])('%j is unsupported', (text, message, remedy) => {
   const error = errorOf(() => check(text));
   expect(error).toBeInstanceOf(UnsupportedError);

@@ -8,7 +8,8 @@ const render = (name, content, within = scope) => renderFile(join(folderWith({ [
 
 describe('a Jinja file', () => {
   test.each([
-    ['{{ n }}\n', '7\n'],
+    ['{{ word }}\n', 'hello\n'],
+    ['{{ n }}\n', '7'],
     ['{{ nums }}', '[3, 1, 2]'],
     ['', ''],
     ['\ufeffa\r\n{% if n %}\r\nb\r\n{% endif %}\r\n', 'a\nb\n'],
@@ -25,7 +26,7 @@ describe('a Jinja file', () => {
     ['{% if false %}\n{% elif missing %}\n{% endif %}', 2, "'missing' is undefined"],
     ['#jinja2: trim_blocks: True\na\n{{ a + }}', 3, 'syntax error'],
     ['a\n{% if n %}\nb\n', 2, 'never closed'],
-    ['#jinja2: variable_start_string: "[%"\n', 1, 'does not support'],
+    ['#jinja2: line_comment_prefix: "#"\n', 1, 'does not support'],
   ])('%j fails at line %i', async (content, line, message) => {
     await expect(render('a.j2', content)).rejects.toMatchObject({
       message: expect.stringContaining(message),

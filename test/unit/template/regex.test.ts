@@ -15,7 +15,7 @@ test.each([
   expect(pythonRegExp(pattern, flags).exec(text)?.[0]).toBe(expected);
 });
 
-test.each(['(', 'a++', '(?i:a)', String.raw`\q`])('%s is refused', (pattern) => {
+test.each(['(', 'a**', '(a)?(?(1)b)', String.raw`\q`])('%s is refused', (pattern) => {
   expect(() => pythonRegExp(pattern)).toThrow(`The regular expression ${pattern} is not valid`);
 });
 

@@ -113,7 +113,7 @@ test.each([
   ['[missing is defined, missing.x]', false],
   ['"{{ n == 8 }}"', false],
   ['" {{ n == 8 }} "', false],
-  [`"{{ 'n == 8' }}"`, true],
+  [`"{{ 'False' }}"`, false],
   [`"'{{ word }}!' == 'hello!'"`, true],
 ])('when: %s is %s', (condition, expected) => {
   expect(holds(yaml(`when: ${condition}`).get('when'), scope)).toBe(expected);
@@ -122,6 +122,7 @@ test.each([
 test.each([
   ['missing', "'missing' is undefined."],
   ['{ a: b }', 'A condition must be an expression, not a mapping.'],
+  [`"{{ 'n == 8' }}"`, 'gives text, which Baton never evaluates'],
   ['"{{ n }} > 1"', 'Jinja syntax error'],
 ])('when: %s is refused', (condition, message) => {
   const error = errorOf(() => holds(yaml(condition), scope, position));
