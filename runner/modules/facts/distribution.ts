@@ -1,57 +1,73 @@
-import type { JsonObject } from '../../source/value.ts';
-import type { Findings } from './gather.ts';
+import { sh } from '../../connection/script.ts';
+import { assignments, type Collector, type Findings, valuesOf } from './gather.ts';
 
-/** Ansible's name and family for an ID of os-release. Any other ID is capitalised, and takes the family of ID_LIKE. */
+/** Ansible's names for the IDs of os-release, by family. Any other ID is capitalised, and takes ID_LIKE's family. */
+const FAMILIES: Record<string, Record<string, string>> = {
+  Debian: {
+    ...{ debian: 'Debian', raspbian: 'Debian', ubuntu: 'Ubuntu', linuxmint: 'Linux Mint', pop: 'Pop!_OS' },
+    ...{ devuan: 'Devuan', kali: 'Kali' },
+  },
+  RedHat: {
+    ...{ rhel: 'RedHat', centos: 'CentOS', fedora: 'Fedora', rocky: 'Rocky', almalinux: 'AlmaLinux' },
+    ...{ ol: 'OracleLinux', amzn: 'Amazon', openEuler: 'openEuler', alinux: 'Alibaba' },
+  },
+  Suse: {
+    ...{ sles: 'SLES', sled: 'SLED', suse: 'SUSE', 'sl-micro': 'SL-Micro', 'opensuse-microos': 'openSUSE MicroOS' },
+    ...{ 'opensuse-leap': 'openSUSE Leap', 'opensuse-tumbleweed': 'openSUSE Tumbleweed' },
+  },
+  Archlinux: { arch: 'Archlinux', archarm: 'Archlinux', manjaro: 'Archlinux' },
+  Alpine: { alpine: 'Alpine' },
+  Flatcar: { flatcar: 'Flatcar' },
+};
+
 const KNOWN = new Map(
-  Object.entries({
-    debian: ['Debian', 'Debian'],
-    raspbian: ['Debian', 'Debian'],
-    ubuntu: ['Ubuntu', 'Debian'],
-    linuxmint: ['Linux Mint', 'Debian'],
-    pop: ['Pop!_OS', 'Debian'],
-    rhel: ['RedHat', 'RedHat'],
-    centos: ['CentOS', 'RedHat'],
-    fedora: ['Fedora', 'RedHat'],
-    rocky: ['Rocky', 'RedHat'],
-    almalinux: ['AlmaLinux', 'RedHat'],
-    ol: ['OracleLinux', 'RedHat'],
-    amzn: ['Amazon', 'RedHat'],
-    sles: ['SLES', 'Suse'],
-    suse: ['SUSE', 'Suse'],
-    'opensuse-leap': ['openSUSE Leap', 'Suse'],
-    'opensuse-tumbleweed': ['openSUSE Tumbleweed', 'Suse'],
-    arch: ['Archlinux', 'Archlinux'],
-    archarm: ['Archlinux', 'Archlinux'],
-    alpine: ['Alpine', 'Alpine'],
-  }),
+  Object.entries(FAMILIES).flatMap(([family, names]) =>
+    Object.entries(names).map(([id, name]) => [id, { name, family }] as const),
+  ),
 );
 
-function assignments(text: string): Record<string, string | undefined> {
-  return Object.fromEntries(Array.from(text.matchAll(/^(\w+)=(["']?)(.*)\2$/gm), ([, key, , value]) => [key, value]));
+function versionOf(id: string, stated: string | undefined, { file }: Findings): string {
+  // These leave the point release out of os-release.
+  const pointRelease = { debian: file('/etc/debian_version'), centos: file('/etc/centos-release') }[id];
+  return /(?<![\w.])\d+\.\d+/.exec(pointRelease ?? '')?.[0] ?? stated ?? 'NA';
 }
 
-function lsb({ file, output }: Findings): JsonObject {
-  const written = assignments(file('/etc/lsb-release'));
-  const field = (label: string) =>
-    written[`DISTRIB_${label.toUpperCase()}`] ?? new RegExp(`${label}:\\s*(.*)`).exec(output('lsb'))?.[1];
-  const [id, release, codename, description] = ['ID', 'Release', 'Codename', 'Description'].map(field);
-  return id ? { id, release, codename, description, major_release: release?.split('.')[0] } : {};
-}
+export const distribution: Collector = {
+  aliases: /^(?:distribution_\w+|os_family)$/,
+  files: '/etc/os-release /usr/lib/os-release /etc/debian_version /etc/centos-release',
+  facts(findings) {
+    const release = assignments(findings.file('/etc/os-release') || findings.file('/usr/lib/os-release'));
+    const id = release.ID ?? 'unknown';
+    const name = KNOWN.get(id)?.name ?? id.replace(/^./, (initial) => initial.toUpperCase());
+    const family = [id, ...(release.ID_LIKE?.split(' ') ?? [])].map((kin) => KNOWN.get(kin)?.family).find(Boolean);
+    const version = versionOf(id, release.VERSION_ID, findings);
+    const [major, minor] = version.split('.');
+    const codename = release.VERSION_CODENAME || /\((.+)\)/.exec(release.VERSION ?? '')?.[1];
+    // SUSE's service pack stands in for a name.
+    const standIn = /^(?:sle[sd]|opensuse-leap)$/.test(id)
+      ? (minor ?? '0')
+      : release.NAME === 'CentOS Stream'
+        ? 'Stream'
+        : undefined;
+    return {
+      distribution: name,
+      distribution_version: version,
+      distribution_major_version: major,
+      distribution_minor_version: id === 'amzn' ? (minor ?? 'NA') : id === 'debian' ? minor : undefined,
+      distribution_release: standIn ?? codename ?? 'NA',
+      os_family: family ?? name,
+    };
+  },
+};
 
-export function distributionFacts(findings: Findings): JsonObject {
-  const release = assignments(findings.file('/etc/os-release') || findings.file('/usr/lib/os-release'));
-  const id = release.ID ?? 'unknown';
-  const distribution = KNOWN.get(id)?.[0] ?? id.replace(/^./, (initial) => initial.toUpperCase());
-  const family = [id, ...(release.ID_LIKE?.split(' ') ?? [])].map((kin) => KNOWN.get(kin)?.[1]).find(Boolean);
-  // Debian's os-release leaves out the point release.
-  const pointRelease = id === 'debian' ? /^\d+\.\d+$/.exec(findings.file('/etc/debian_version'))?.[0] : undefined;
-  const version = pointRelease ?? release.VERSION_ID ?? 'NA';
-  return {
-    distribution,
-    distribution_version: version,
-    distribution_major_version: version.split('.')[0],
-    distribution_release: release.VERSION_CODENAME || (/\((.+)\)/.exec(release.VERSION ?? '')?.[1] ?? 'NA'),
-    os_family: family ?? distribution,
-    lsb: lsb(findings),
-  };
-}
+export const lsb: Collector = {
+  files: '/etc/lsb-release',
+  commands: () => ({ lsb: sh`[ -f /etc/lsb-release ] || ! command -v lsb_release >/dev/null || lsb_release -a` }),
+  facts({ file, output }) {
+    const written = assignments(file('/etc/lsb-release'));
+    const field = (label: string) =>
+      written[`DISTRIB_${label.toUpperCase()}`] ?? valuesOf(`.*${label}`, output('lsb'))[0];
+    const [id, release, codename, description] = ['ID', 'Release', 'Codename', 'Description'].map(field);
+    return { lsb: id ? { id, release, codename, description, major_release: release?.split('.')[0] } : {} };
+  },
+};

@@ -1,58 +1,49 @@
-import { lines, type Script, sh } from '../../connection/script.ts';
+import { lines, Script, sh } from '../../connection/script.ts';
+import type { JsonObject } from '../../source/value.ts';
 
 /** What the host printed. A source that it lacks is empty. */
 export interface Findings {
-  /** The output of one of the commands below. */
+  /** The output of one of the collector's commands. */
   output(name: string): string;
-  /** The text of one of the files below, without its last line end. */
+  /** The text of one of its files, without the last line end. */
   file(path: string): string;
+  /** Those of its `files` that have any text, and those of its `paths` that exist. */
+  paths: ReadonlySet<string>;
   environment: Record<string, string>;
 }
 
-export type Subset = 'min' | 'hardware' | 'network' | 'virtual';
+export interface GatherOptions {
+  gather_timeout: number;
+  fact_path: string;
+}
 
-const FILES: Record<Subset, Script> = {
-  min: sh`/etc/os-release /usr/lib/os-release /etc/lsb-release /etc/debian_version /etc/machine-id /proc/1/comm \
-    /proc/sys/crypto/fips_enabled /sys/fs/selinux/enforce`,
-  hardware: sh`/proc/meminfo /proc/mounts /proc/uptime`,
-  network: sh`/sys/class/net/*/address /sys/class/net/*/mtu`,
-  virtual: sh``,
-};
-
-function commands(seconds: number): Record<Subset, Record<string, Script>> {
-  return {
-    min: {
-      uname: sh`uname -snrvm`,
-      user: sh`u=$(id -u); getent passwd "$u" || grep "^[^:]*:[^:]*:$u:" /etc/passwd || echo "$USER::$u:$(id -g)::$HOME:"`,
-      date: sh`date '+%s %z %Z'`,
-      fqdn: sh`timeout ${seconds} hostname -f`,
-      bits: sh`getconf LONG_BIT`,
-      lsb: sh`[ -f /etc/lsb-release ] || ! command -v lsb_release >/dev/null || lsb_release -a`,
-      python: sh`! command -v python3 >/dev/null || python3 -V`,
-      systemd: sh`[ ! -d /run/systemd/system ] || echo systemd`,
-      packages: sh`${FIND_PACKAGE_MANAGER}; echo $m`,
-    },
-    hardware: {
-      cpus: sh`grep -E '^(processor|physical id|cpu cores)' /proc/cpuinfo`,
-      // A network mount that is down would hang it.
-      df: sh`timeout -s KILL ${seconds} df -kP`,
-    },
-    network: { addresses: sh`ip -o addr`, route4: sh`ip -4 route show default`, route6: sh`ip -6 route show default` },
-    virtual: { virtual: sh`systemd-detect-virt` },
-  };
+/** One of Ansible's subsets of facts. Files are cheaper than commands: one process reads them all. */
+export interface Collector {
+  /** Other names for the subset. */
+  aliases?: RegExp;
+  /** The subsets that come with it. */
+  brings?: string[];
+  /** Paths and patterns for the shell, with spaces between: files to read, and paths that only have to exist. */
+  files?: string;
+  paths?: string;
+  commands?(options: GatherOptions): Record<string, Script>;
+  facts(findings: Findings): JsonObject;
 }
 
 /** Sets `$m` to the name of the host's package manager. Debian also packages those of other families. */
-export const FIND_PACKAGE_MANAGER = sh`if [ -f /etc/debian_version ]; then m=apt; else
-for m in dnf5 dnf yum zypper apk pacman unknown; do if command -v $m >/dev/null; then break; fi; done; fi`;
+export const FIND_PACKAGE_MANAGER = sh`if [ -f /etc/debian_version ]; then m=apt; elif [ /usr/bin/dnf -ef /usr/bin/dnf5 ]; then m=dnf5; else
+for m in dnf dnf5 yum zypper apk pacman unknown; do if command -v $m >/dev/null; then break; fi; done; fi`;
 
-export function gatherScript(subsets: readonly Subset[], seconds: number): Script {
-  const wanted = subsets.flatMap((subset) => Object.entries(commands(seconds)[subset]));
+export function gatherScript(collectors: readonly Collector[], options: GatherOptions): Script {
+  const all = (kind: 'files' | 'paths') =>
+    new Script([...new Set(collectors.flatMap((each) => each[kind]?.trim().split(/\s+/) ?? []))].join(' '));
+  const commands = Object.entries(Object.assign({}, ...collectors.map((each) => each.commands?.(options))));
   return lines([
     // Entries of the environment hold a "=", and the names of the outputs after them do not.
     sh`exec 2>/dev/null; env -0; export LC_ALL=C PATH="$PATH:/usr/sbin:/sbin"`,
-    sh`printf 'files\0'; grep -H '' /dev/null ${subsets.map((subset) => FILES[subset])}`,
-    ...wanted.map(([name, command]) => sh`printf '\0%s\0' ${name}; ${command}`),
+    sh`printf 'files\0'; grep -aH '' /dev/null ${all('files')}`,
+    sh`printf '\0paths\0'; for p in ${all('paths')}; do [ ! -e "$p" ] || echo "$p"; done`,
+    ...commands.map(([name, command]) => sh`printf '\0%s\0' ${name}; ${command as Script}`),
     sh`true`,
   ]);
 }
@@ -69,6 +60,29 @@ export function parseFindings(printed: string): Findings {
   return {
     output: (name) => outputs.get(name)?.trim() ?? '',
     file: (path) => files.get(path)?.trim() ?? '',
+    paths: new Set([...files.keys(), ...(outputs.get('paths')?.match(/.+/g) ?? [])]),
     environment: Object.fromEntries(fields.slice(0, start).map((entry) => entry.split(/=(.*)/s, 2))),
   };
+}
+
+/** The names of what is directly inside each folder, as far as it was asked for. */
+export function folders({ paths }: Findings): (folder: string) => string[] {
+  const inside = new Map<string, Set<string>>();
+  for (const path of paths) {
+    for (const { 0: name, index } of path.matchAll(/[^/]+/g)) {
+      const folder = path.slice(0, index - 1);
+      inside.set(folder, (inside.get(folder) ?? new Set()).add(name));
+    }
+  }
+  return (folder) => [...(inside.get(folder) ?? [])];
+}
+
+/** `KEY=value` lines, as in os-release. */
+export function assignments(text: string): Record<string, string | undefined> {
+  return Object.fromEntries(Array.from(text.matchAll(/^(\w+)=(["']?)(.*)\2$/gm), ([, key, , value]) => [key, value]));
+}
+
+/** The values of the `name: value` lines with this name, as in /proc. */
+export function valuesOf(name: string, text: string): string[] {
+  return Array.from(text.matchAll(new RegExp(`^${name}[ \\t]*:[ \\t]*(.*)`, 'gm')), ([, value = '']) => value);
 }

@@ -1,75 +1,39 @@
-import { InputError } from '../../source/errors.ts';
-import type { JsonObject } from '../../source/value.ts';
+import { wildcardRegExp } from '../files/tree/criteria.ts';
 import type { ShellModule } from '../module.ts';
 import { runStep } from '../steps.ts';
-import { distributionFacts } from './distribution.ts';
-import { type Findings, gatherScript, parseFindings, type Subset } from './gather.ts';
-import { hardwareFacts } from './hardware.ts';
-import { networkFacts } from './network.ts';
-import { systemFacts, virtualFacts } from './system.ts';
+import { type Findings, type GatherOptions, gatherScript, parseFindings } from './gather.ts';
+import { collectorsFor } from './subsets.ts';
 
-interface Args {
+interface Args extends GatherOptions {
   gather_subset: string[];
   filter: string[];
-  gather_timeout: number;
 }
 
-interface State {
-  findings: Findings;
-  isKept(name: string): boolean;
+/** The name under which a fact is a variable. */
+function prefixed(name: string): string {
+  return /^(?:ansible_local|gather_subset|module_setup)$/.test(name) ? name : `ansible_${name}`;
 }
 
-const FACTS: Record<Subset, (findings: Findings) => JsonObject> = {
-  // First, so that an interface cannot take the name of another fact.
-  network: networkFacts,
-  hardware: hardwareFacts,
-  virtual: virtualFacts,
-  min: (findings) => ({ ...systemFacts(findings), ...distributionFacts(findings) }),
-};
-
-/** Ansible's names of subsets, by the group of ours that holds them. */
-const NAMES: Record<Subset, RegExp> = {
-  network: /^(?:network|interfaces|default_ipv[46]|all_ipv[46]_addresses)$/,
-  hardware: /^(?:hardware|mounts|processor\w*)$/,
-  virtual: /^virtual\w*$/,
-  min: /^(?:min|distribution\w*|os_family|lsb|platform|architecture|machine\w*|kernel\w*|system|user\w*|env|date_time|(?:pkg|service)_mgr|fips|selinux|python_version)$/,
-};
-
-function subsetsOf(words: readonly string[]): Subset[] {
-  const all = Object.keys(FACTS) as Subset[];
-  const unknown = words.find(
-    (word) => word !== 'all' && word[0] !== '!' && !all.some((name) => NAMES[name].test(word)),
-  );
-  if (unknown !== undefined) {
-    throw new InputError(`Baton does not gather the subset "${unknown}".`, {
-      remedy: `Choose from all, ${all.join(', ')}.`,
-    });
-  }
-  const takesAll = !words.includes('!all') && (words.includes('all') || words.every((word) => word[0] === '!'));
-  return all.filter(
-    (name) =>
-      words.some((word) => NAMES[name].test(word)) || ((takesAll || name === 'min') && !words.includes(`!${name}`)),
-  );
+function filterOf(patterns: string[]): (name: string) => boolean {
+  const given = patterns.filter(Boolean).map((pattern) => wildcardRegExp(pattern));
+  return (name) =>
+    given.length === 0 || given.some((each) => each.test(prefixed(name)) || each.test(name.replace(/^ansible_/, '')));
 }
 
-async function filterOf(patterns: string[]): Promise<State['isKept']> {
-  const given = patterns.filter(Boolean);
-  if (given.length === 0) return () => true;
-  const matches = (await import('picomatch')).default(given);
-  return (name) => matches(name) || matches(`ansible_${name}`);
-}
-
-export const setup: ShellModule<Args, State> = {
-  async probe({ gather_subset, gather_timeout, filter }, { shell }) {
-    const script = gatherScript(subsetsOf(gather_subset), gather_timeout);
+export const setup: ShellModule<Args, Findings> = {
+  async probe(args, { shell }) {
+    const script = gatherScript(collectorsFor(args.gather_subset), args);
     const printed = await runStep(shell, { summary: 'gather facts', script });
-    return { findings: parseFindings(printed.toString()), isKept: await filterOf(filter) };
+    return parseFindings(printed.toString());
   },
 
-  decide({ gather_subset }, { findings, isKept }) {
-    const gathered = subsetsOf(gather_subset).flatMap((subset) => Object.entries(FACTS[subset](findings)));
-    const kept = gathered.filter(([name]) => isKept(name));
-    const prefixed = Object.fromEntries(kept.map(([name, value]) => [`ansible_${name}`, value]));
-    return { steps: [], facts: Object.fromEntries(kept), result: { ansible_facts: prefixed } };
+  decide({ gather_subset, filter }, findings) {
+    const isKept = filterOf(filter);
+    const gathered = collectorsFor(gather_subset).flatMap(({ facts }) => Object.entries(facts(findings)));
+    const kept = [...gathered, ...Object.entries({ gather_subset, module_setup: true })].filter(
+      ([name, value]) => value !== undefined && isKept(name),
+    );
+    const ansible_facts = Object.fromEntries(kept.map(([name, value]) => [prefixed(name), value]));
+    return { steps: [], facts: Object.fromEntries(kept), result: { ansible_facts } };
   },
 };
