@@ -34,7 +34,7 @@ export function announceRoles(batch: Batch, nodes: readonly Node[], frame: Frame
       announceRoles(batch, node.role.tasks, inside, shown);
       addHandlers(batch, node.role.handlers, inside);
       if (shown) expose(batch, node);
-      if (shown || node.origin === 'listed') batch.exposed.roles.set(node.role, node.origin);
+      batch.exposed.roles.set(node.role, node.origin);
     }
   }
 }

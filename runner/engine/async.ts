@@ -37,10 +37,6 @@ async function awaitJob(job: Job, seconds: number, context: TaskContext): Promis
 /** `async` and `poll`. Scripts run on the host by themselves; other work goes on in Baton, in a shell of its own. */
 export async function runAsync(module: Module, args: JsonObject, context: TaskContext, turn: Turn, seconds: number) {
   const { task, scope, place } = turn;
-  if (context.check)
-    throw new InputError('A task with "async" cannot run in check mode.', {
-      remedy: 'Write async: "{{ 0 if ansible_check_mode else SECONDS }}".',
-    });
   if (module.once)
     throw new InputError(`${task.action} cannot run with "async".`, { remedy: 'Leave that keyword out.' });
   const poll = amountOf('poll', task.poll, scope) ?? DEFAULT_POLL_SECONDS;
@@ -49,7 +45,7 @@ export async function runAsync(module: Module, args: JsonObject, context: TaskCo
   const job = newJob(context);
 
   const prepared = 'apply' in module ? undefined : await prepare(module, args, context);
-  const scripts = prepared ? scriptsOf(prepared) : [];
+  const scripts = prepared && !context.check ? scriptsOf(prepared) : [];
   if (prepared && scripts.length > 0) {
     await detach(job, scripts, limit, context.shell);
     remember(job, { judge: (replies) => shown(judge(prepared, replies), context) });

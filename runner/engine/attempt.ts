@@ -49,6 +49,7 @@ async function tryUntil(turn: Turn, act: () => Promise<Performed>): Promise<Verd
   const { task, scope, host } = turn;
   const { run } = turn.place;
   const retries = amountOf('retries', task.retries, scope) ?? DEFAULT_RETRIES;
+  if (retries === 0) return tryOnce(turn, act);
   const delay = amountOf('delay', task.delay, scope) ?? DEFAULT_DELAY_SECONDS;
   for (let attempts = 1; ; attempts++) {
     const tried = await tryOnce(turn, act);
@@ -71,7 +72,7 @@ async function tryUntil(turn: Turn, act: () => Promise<Performed>): Promise<Verd
 
 export function skipIfUnmet({ place, scope }: Turn): Verdict | undefined {
   const unmet = firstUnmet(place.frame.conditions, scope);
-  return unmet && skipped('Conditional result was False', { false_condition: written(unmet.test) });
+  return unmet && skipped({ skip_reason: 'Conditional result was False', false_condition: written(unmet.test) });
 }
 
 /** Checks a turn's conditions, acts, judges the result, and tries again if the task says so. */

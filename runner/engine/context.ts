@@ -4,7 +4,7 @@ import type { Position } from '../source/errors.ts';
 import type { RawDict } from '../source/value.ts';
 import { becomeAs, loginOf } from './login.ts';
 import { scopeOf } from './scope.ts';
-import { accessOf, taskShell } from './shell.ts';
+import { accessOf, delegateOf, taskShell } from './shell.ts';
 import type { Place } from './state.ts';
 import { catchUp, type Turn } from './turn.ts';
 import { flagOf } from './values.ts';
@@ -61,6 +61,9 @@ export function taskContext(turn: Turn, rawArgs: RawDict): TaskContext {
     shell: taskShell(turn),
     controller: { run: (request) => run.connections.shell(CONTROLLER).run(request) },
     access: () => accessOf(turn),
+    get isDelegated() {
+      return delegateOf(turn) !== undefined;
+    },
     reconnect: () => run.connections.reset(accessOf(turn).login),
     ask: async (question, secret) => run.options.ask?.(question, secret),
     vars: scope,

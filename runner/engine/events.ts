@@ -22,6 +22,8 @@ export interface Report {
   diffs: Diff[];
   /** Text to show at any verbosity, such as a `debug` message. */
   show?: string | undefined;
+  /** The file or role that an include brings in. */
+  included?: string | undefined;
   problem?: Problem | undefined;
   /** The fields that `register` would store, shown with `-v`. */
   result: JsonObject;

@@ -8,7 +8,7 @@ import { statusOf } from './verdict.ts';
 function failureOf({ task, scope }: Turn, result: HostResult): Failure {
   const described = new Map([
     ['name', labelOf(task.name ?? '', scope)],
-    ['action', task.action],
+    ['action', task.called],
   ]);
   return new Map<string, Value>().set('ansible_failed_task', described).set('ansible_failed_result', result.value());
 }

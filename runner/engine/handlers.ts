@@ -10,7 +10,7 @@ import { entryOf, type Place } from './state.ts';
 import type { Turn } from './turn.ts';
 import { labelOf, settingOf } from './values.ts';
 
-/** The handlers that answer to each name or topic, by their own names. Of those that share one, the last counts. */
+/** The handlers that answer to each name or topic, by their own names. Of those that share one, a single one counts. */
 type Index = Map<string, Map<string | Task, Task>>;
 
 /** Where the handler goes that a name means, beside those that listen to it. */
@@ -37,11 +37,17 @@ export class Handlers {
         fixed = false;
         return labelOf(raw, scopeOf({ ...place, frame }, host, handler.position));
       };
+      const claim = (topic: string, key: string | Task) => {
+        const answering = entryOf(index, topic, () => new Map<string | Task, Task>());
+        const rival = answering.get(key);
+        // As in Ansible, a later list of handlers beats an earlier one, but within a list the first wins.
+        if (!rival || this.frames.get(rival) !== frame) answering.set(key, handler);
+      };
       const [name] = oneOrMany(handler.name).map(text);
       const role = frame.roles[0];
       const prefixes = name === undefined ? [] : role ? ['', `${role.name} : `, `${fullNameOf(role)} : `] : [''];
-      for (const prefix of prefixes) entryOf(index, prefix + name, () => new Map()).set(NAMED, handler);
-      for (const topic of handler.listen) entryOf(index, text(topic), () => new Map()).set(name || handler, handler);
+      for (const prefix of prefixes) claim(prefix + name, NAMED);
+      for (const topic of handler.listen) claim(text(topic), name || handler);
     }
     if (fixed) this.index = index;
     return index;

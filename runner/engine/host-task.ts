@@ -7,7 +7,7 @@ import type { Report } from './events.ts';
 import { itemsOf } from './items.ts';
 import { withVariables } from './scope.ts';
 import { type Act, setVariable, type Turn } from './turn.ts';
-import { amountOf, firstUnmet, labelOf } from './values.ts';
+import { amountOf, firstUnmet, flagOf, labelOf } from './values.ts';
 import { fromError, registered, reportOf, skipped, type Verdict } from './verdict.ts';
 
 /** What a task came to on one host, over all its items. */
@@ -26,18 +26,23 @@ function summary(verdicts: readonly Verdict[]): Verdict {
   const broken = verdicts.findLast((verdict) => verdict.problem);
   const changed = verdicts.some((verdict) => verdict.changed);
   if (broken) return { ...broken, changed, fields: { msg: 'One or more items failed', skipped: false } };
-  if (verdicts.length === 0) return skipped('No items in the list', { skipped_reason: 'No items in the list' });
-  if (verdicts.every((verdict) => verdict.skipped)) return skipped('All items skipped', { msg: 'All items skipped' });
-  return { changed, fields: { msg: 'All items completed', skipped: false } };
+  if (verdicts.length === 0) return skipped({ skipped_reason: 'No items in the list' });
+  if (verdicts.every((verdict) => verdict.skipped)) return skipped({ msg: 'All items skipped' });
+  return { changed, bare: true, fields: { msg: 'All items completed', skipped: false } };
 }
 
 /** `when: names is defined` guards `loop: "{{ names }}"`, although the loop is evaluated first. */
 function guarded(error: unknown, turn: Turn): Verdict {
   try {
-    return (error instanceof InputError && skipIfUnmet(turn)) || fromError(error, turn);
+    return (error instanceof InputError && skipIfUnmet(turn)) || fromError(error, heedingNoLog(turn));
   } catch (second) {
     return fromError(second instanceof UndefinedError ? error : second, turn);
   }
+}
+
+function heedingNoLog(turn: Turn): Turn {
+  turn.noLog = flagOf(turn.place.frame.settings.no_log, turn.scope) ?? false;
+  return turn;
 }
 
 async function runLoop(whole: Turn, loop: Loop, act: Act): Promise<HostResult> {
@@ -45,7 +50,8 @@ async function runLoop(whole: Turn, loop: Loop, act: Act): Promise<HostResult> {
   let turns: Turn[];
   try {
     const items = itemsOf(loop, whole.scope, task.action);
-    turns = items.map((item) => ({ ...whole, item, scope: withVariables(item, whole.scope) }));
+    turns = items.map((item) => heedingNoLog({ ...whole, item, scope: withVariables(item, whole.scope) }));
+    whole.noLog = turns.some(({ noLog }) => noLog);
   } catch (error) {
     return single(guarded(error, whole));
   }
@@ -65,6 +71,8 @@ async function runLoop(whole: Turn, loop: Loop, act: Act): Promise<HostResult> {
   }
 
   const verdict = summary(verdicts);
+  // Keywords such as `ignore_errors` may read the item.
+  whole.scope = turns[verdicts.findLastIndex(({ problem }) => problem)]?.scope ?? whole.scope;
   const results = () => verdicts.map((each, index) => registered(each, turns[index]?.item));
   return {
     verdict,
@@ -75,7 +83,9 @@ async function runLoop(whole: Turn, loop: Loop, act: Act): Promise<HostResult> {
 
 export async function runOnHost(turn: Turn, act: Act): Promise<HostResult> {
   const { loop, register } = turn.task;
-  const result = loop ? await runLoop(turn, loop, act) : single(await attempt(turn, () => act(turn, [turn], 0)));
+  const result = loop
+    ? await runLoop(turn, loop, act)
+    : single(await attempt(heedingNoLog(turn), () => act(turn, [turn], 0)));
   if (register !== undefined) setVariable(turn, register, result.value());
   return result;
 }

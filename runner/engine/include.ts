@@ -40,7 +40,8 @@ export async function runInclude(task: Include, hosts: readonly string[], outer:
   const act: Act = async (turn, _loop, index) => {
     const inclusion = await loadInclusion(task, turn);
     entryOf(chosen, turn.host, () => []).push([index, inclusion]);
-    return { steps: [], result: { include: inclusion.target.file ?? inclusion.target.name } };
+    const included = inclusion.target.file ?? inclusion.target.name;
+    return { steps: [], included, result: { include: included } };
   };
   await runTask(task, hosts, { ...outer, frame: enter(outer.frame, task) }, act);
 

@@ -5,6 +5,7 @@ import { searchPath } from '../playbook/search.ts';
 import type { Play, RoleUse } from '../playbook/tree.ts';
 import type { Position } from '../source/errors.ts';
 import { fromJson, LazyDict, type Raw, trusted } from '../source/value.ts';
+import type { Scope } from '../template/scope.ts';
 import type { Frame } from './frame.ts';
 import { defaultForks } from './options.ts';
 import { entryOf, type Place, type Run } from './state.ts';
@@ -59,7 +60,8 @@ const snapshots = new WeakMap<Frame, { play: string[]; batch: string[] }>();
 /** Worked out once for a task, so that all its hosts see the same lists. */
 function survivors({ batch, frame }: Place) {
   const { roster, target } = batch;
-  const alive = (hosts: readonly string[]) => hosts.filter((host) => roster.isInPlay(host));
+  const alive = (hosts: readonly string[]) =>
+    hosts.filter((host) => roster.isInPlay(host) && !roster.lingering.has(host));
   return entryOf(snapshots, frame, () => ({ play: alive(target.hosts), batch: alive(roster.hosts) }));
 }
 
@@ -90,14 +92,30 @@ const OF_TASK = table<{ place: Place; position: Position }>({
 
 export const taskMagic = (place: Place, position: Position) => layerOf(OF_TASK, { place, position });
 
+interface Fallback {
+  place: Place;
+  host: string;
+  /** The variables that are set. */
+  set: Scope;
+}
+
 const literal = (raw: Raw | undefined) => (typeof raw === 'string' ? raw : undefined);
 
-const FALLBACKS = table<{ place: Place; host: string }>({
-  ansible_host: ({ host }) => host,
-  ansible_user: ({ place }) => literal(place.frame.settings.remote_user ?? place.run.options.user),
+const addressOf = ({ host, set }: Fallback) => set.lookup('ansible_ssh_host') ?? set.lookup('ansible_host') ?? host;
+
+const userOf = ({ place, set }: Fallback) =>
+  set.lookup('ansible_ssh_user') ??
+  set.lookup('ansible_user') ??
+  literal(place.frame.settings.remote_user ?? place.run.options.user);
+
+const FALLBACKS = table<Fallback>({
+  ansible_host: addressOf,
+  ansible_ssh_host: addressOf,
+  ansible_user: userOf,
+  ansible_ssh_user: userOf,
   ansible_connection: ({ place }) => literal(place.frame.settings.connection ?? place.run.options.connection ?? 'ssh'),
   ansible_managed: ({ place }) => place.run.options.ansibleManaged && trusted(place.run.options.ansibleManaged),
 });
 
 /** What keywords, flags and ansible.cfg say, for tasks that read it where no variable sets it. */
-export const fallbacks = (place: Place, host: string) => layerOf(FALLBACKS, { place, host });
+export const fallbacks = (place: Place, host: string, set: Scope) => layerOf(FALLBACKS, { place, host, set });

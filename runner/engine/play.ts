@@ -25,7 +25,7 @@ async function runCourse(sections: readonly Node[][], hosts: readonly string[], 
     const starters = roster.active(hosts);
     await runNodes(section, starters, place);
     const flush = () => flushHandlers(starters, place);
-    await (batch.target.forceHandlers ? roster.despiteFailures(starters, flush) : flush());
+    await (batch.target.forceHandlers ? roster.despiteFailures(starters, 'none', flush) : flush());
   }
 }
 

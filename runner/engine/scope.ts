@@ -45,7 +45,7 @@ function ladder(place: Place, host: string, position: Position, varsFiles: reado
   const { run, frame, batch } = place;
   const { play, answers } = batch.target;
   const state = run.host(host);
-  return [
+  const set = [
     taskMagic(place, position),
     hostMagic(run.inventory, host),
     ...aboveAll(run, play),
@@ -63,8 +63,8 @@ function ladder(place: Place, host: string, position: Position, varsFiles: reado
     ...run.inventoryOf(host),
     ...frame.roleDefaults,
     batch.exposed.defaults,
-    fallbacks(place, host),
   ];
+  return [...set, fallbacks(place, host, layered(set))];
 }
 
 /** A name may read facts, so until the host has some, the choice is provisional and may come to nothing. */

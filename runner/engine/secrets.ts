@@ -53,7 +53,7 @@ export class Secrets {
     return 'reports' in event ? { ...event, reports: event.reports.map((report) => this.report(report)) } : event;
   }
 
-  private report({ status, item, steps, diffs, show, problem, result }: Report): Report {
+  private report({ status, item, steps, diffs, show, included, problem, result }: Report): Report {
     return {
       status,
       ...(item !== undefined && { item: this.text(item) }),
@@ -63,6 +63,7 @@ export class Secrets {
         before: this.text(diff.before),
         after: this.text(diff.after),
       })),
+      included: included && this.text(included),
       show: show && this.text(show),
       problem: problem && this.problem(problem),
       result: this.json(result) as JsonObject,

@@ -8,7 +8,7 @@ import { scopeOf, withVariables } from './scope.ts';
 import { audienceOf, type Turn } from './turn.ts';
 import { flagOf, positionIn, settingOf, textOf } from './values.ts';
 
-const delegateOf = ({ place, scope }: Turn) => textOf(place.frame.settings.delegate_to, scope);
+export const delegateOf = ({ place, scope }: Turn) => textOf(place.frame.settings.delegate_to, scope);
 
 /** The hosts that get the facts and variables that a turn sets. */
 export function factHostsOf(turn: Turn): { hosts: readonly string[]; delegated: boolean } {

@@ -44,7 +44,7 @@ export async function stintsOf(plays: readonly Play[], options: RunOptions): Pro
   for (const [index, play] of plays.entries()) {
     for (const [task, frame] of staticTasks(play.sections.flat(), playFrame(play, options))) {
       if (!isChosen(enter(frame, task), options)) continue;
-      const own = written(task.name ?? task.action);
+      const own = written(task.name ?? task.called);
       seen.push(own);
       if (![own, withRole(own, frame.roles[0])].some((name) => name === wanted || fits(name))) continue;
       const rests = play.sections.map((section) => from(task, section));

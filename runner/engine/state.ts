@@ -107,6 +107,8 @@ export class Roster {
   readonly ended = new Set<string>();
   /** After `meta: end_role`, until that role is over. */
   readonly resting = new Set<string>();
+  /** Hosts that have failed for good, but still run an `always` or forced handlers. */
+  readonly lingering = new Set<string>();
   /** The hosts that have notified each name. Which handlers answer to it is settled at the flush. */
   readonly notifications = new Map<string, Set<string>>();
   /** The hosts on which each handler is due. */
@@ -134,8 +136,9 @@ export class Roster {
   }
 
   /** Lets failed hosts take part in the work, after which they are failed again. */
-  async despiteFailures(hosts: readonly string[], work: () => Promise<void>): Promise<void> {
+  async despiteFailures(hosts: readonly string[], rescue: Place['rescue'], work: () => Promise<void>): Promise<void> {
     const failures = this.revive(hosts);
+    if (rescue === 'none') for (const host of failures.keys()) this.lingering.add(host);
     await work();
     for (const [host, failure] of failures) this.failed.set(host, failure);
   }

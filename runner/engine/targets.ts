@@ -47,7 +47,7 @@ function settle(play: Play, { inventory, options }: Run, scope: Scope, answers: 
   for (const term of unmatched) warn?.(unknown(term, inventory), position);
   if (allHosts.length === 0 && unmatched.length === 0) warn?.(`"${pattern}" matches no host.`, position);
 
-  const hosts = inOrder(withinLimit(allHosts, inventory, options.limit), textOf(play.order, scope), position);
+  const hosts = withinLimit(allHosts, inventory, options.limit);
   return {
     play,
     name: labelOf(play.name ?? '', scope) || pattern,
@@ -55,7 +55,7 @@ function settle(play: Play, { inventory, options }: Run, scope: Scope, answers: 
     answers,
     allHosts,
     hosts,
-    batches: inBatches(hosts, settingOf(play.serial, scope), position),
+    batches: inBatches(inOrder(hosts, textOf(play.order, scope), position), settingOf(play.serial, scope), position),
     forceHandlers: flagOf(play.forceHandlers, scope) ?? options.forceHandlers ?? false,
     maxFailPercentage: amountOf('max_fail_percentage', play.maxFailPercentage, scope),
   };

@@ -31,15 +31,14 @@ function leadScope(place: Place, host: string, task: Task): Scope {
 
 export const withRole = (name: string, role: RoleFolder | undefined) => (role ? `${fullNameOf(role)} : ${name}` : name);
 
-export function taskName({ name, action }: Task, role: RoleFolder | undefined, scope: Scope): string {
-  return withRole(labelOf(name ?? '', scope) || action, role);
+export function taskName({ name, called }: Task, role: RoleFolder | undefined, scope: Scope): string {
+  return withRole(labelOf(name ?? '', scope) || called, role);
 }
 
 async function takeTurn(turn: Turn, act: Act): Promise<HostResult> {
   const { place, task, host } = turn;
   try {
     turn.scope = scopeOf(place, host, task.position);
-    turn.noLog = flagOf(place.frame.settings.no_log, turn.scope) ?? false;
     const result = await runOnHost(turn, act);
     if (statusOf(result.verdict) === 'changed') notify(turn);
     return result;

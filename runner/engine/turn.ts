@@ -17,8 +17,11 @@ export interface Turn {
   noLog: boolean;
 }
 
+/** An include says what it brings in. */
+export type Acted = Performed & { included?: string | undefined };
+
 /** What a kind of task does in a turn whose conditions hold. `loop` has all the host's turns, this one at `index`. */
-export type Act = (turn: Turn, loop: readonly Turn[], index: number) => Promise<Performed>;
+export type Act = (turn: Turn, loop: readonly Turn[], index: number) => Promise<Acted>;
 
 /** The hosts that get what a turn registers or sets. */
 export function audienceOf({ place, host, once }: Turn): readonly string[] {

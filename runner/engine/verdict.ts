@@ -1,9 +1,8 @@
-import type { Performed } from '../modules/perform.ts';
 import { BatonError, InputError, RefusedError, UnreachableError } from '../source/errors.ts';
 import { type Dict, fromJson, type JsonObject } from '../source/value.ts';
 import type { Problem, Report, Status } from './events.ts';
 import type { Run } from './state.ts';
-import type { Turn } from './turn.ts';
+import type { Acted, Turn } from './turn.ts';
 
 /** What one turn came to. Unlike a failure, a change is not told by the status alone. */
 export interface Verdict {
@@ -11,19 +10,19 @@ export interface Verdict {
   changed: boolean;
   skipped?: boolean;
   unreachable?: boolean;
+  /** No module gave it, so it has the field `failed` only if it did fail. */
+  bare?: boolean;
   problem?: Problem | undefined;
-  performed?: Performed;
+  performed?: Acted;
 }
 
 export const problemOf = ({ message, remedy, position }: BatonError): Problem => ({ message, remedy, position });
 
-export function skipped(reason: string, fields: JsonObject = {}): Verdict {
-  return { fields: { ...fields, skip_reason: reason }, changed: false, skipped: true };
-}
+export const skipped = (fields: JsonObject): Verdict => ({ fields, changed: false, skipped: true, bare: true });
 
-export function fromPerformed(performed: Performed, { task }: Turn): Verdict {
+export function fromPerformed(performed: Acted, { task }: Turn): Verdict {
   const { result = {}, failure, skip, steps, warnings } = performed;
-  if (skip !== undefined) return skipped(skip, { msg: skip, ...result });
+  if (skip !== undefined) return { ...skipped({ msg: skip, ...result, skip_reason: skip }), bare: false };
   const problem = failure === undefined ? undefined : { message: failure, position: task.position };
   return { fields: warnings?.length ? { ...result, warnings } : result, changed: steps.length > 0, problem, performed };
 }
@@ -58,8 +57,8 @@ export function statusOf({ changed, skipped, unreachable, problem }: Verdict): S
   return changed ? 'changed' : 'ok';
 }
 
-function resultOf({ fields, changed, skipped, unreachable, problem }: Verdict): JsonObject {
-  const flags = unreachable ? { unreachable } : { failed: problem !== undefined };
+function resultOf({ fields, changed, skipped, unreachable, bare, problem }: Verdict): JsonObject {
+  const flags = unreachable ? { unreachable } : (problem || !bare) && { failed: problem !== undefined };
   return { ...(problem && { msg: problem.message }), ...fields, changed, ...flags, ...(skipped && { skipped }) };
 }
 
@@ -84,6 +83,7 @@ export function reportOf(verdict: Verdict, item?: string): Report {
     steps: steps.map((step) => step.summary),
     diffs: steps.flatMap((step) => step.diff ?? []),
     show: performed?.show,
+    included: performed?.included,
     problem,
     result: resultOf(verdict),
   };

@@ -55,7 +55,8 @@ async function runBlock(block: Block, hosts: readonly string[], outer: Place): P
     }
     await runNodes(block.rescue, [...failures.keys()], place);
   }
-  if (block.always.length > 0) await roster.despiteFailures(hosts, () => runNodes(block.always, hosts, place));
+  if (block.always.length > 0)
+    await roster.despiteFailures(hosts, place.rescue, () => runNodes(block.always, hosts, place));
 }
 
 /** A role has run on a host once one of its tasks has, so a use that was skipped whole does not count. */

@@ -65,6 +65,8 @@ export interface TaskContext {
   controller: Shell;
   /** How `shell` is reached: the delegate's login if there is one. It holds passwords. */
   access(): { login: Login; become: Become | undefined };
+  /** Whether the task has a `delegate_to`, which may name the host itself. */
+  readonly isDelegated: boolean;
   /** Closes the connection behind `shell`, so that its next request logs in afresh even if the last attempt failed. */
   reconnect(): Promise<void>;
   /** Asks at the terminal; undefined if there is none. */

@@ -95,6 +95,7 @@ function readCommon(dict: RawDict, keywords: Keywords, call: Call): Common {
     ...keywords,
     name: dict.get('name') ?? undefined,
     action: call.name,
+    called: call.name,
     loop: readLoop(dict),
     register: textAt(dict, 'register'),
     changedWhen: readConditions(dict, 'changed_when'),

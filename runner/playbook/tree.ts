@@ -75,6 +75,8 @@ interface TaskBase extends Keywords {
   name: Raw | undefined;
   /** The module's or action's main name. */
   action: string;
+  /** Its name as the task gives it. */
+  called: string;
   loop: Loop | undefined;
   register: string | undefined;
   changedWhen: Condition[];

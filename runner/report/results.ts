@@ -14,6 +14,8 @@ export interface Detail {
 /** What a task, or one item of its loop, came to on one host, ready to print. */
 export interface Entry {
   status: Status;
+  /** Said in place of the status. */
+  word?: string | undefined;
   host: string;
   suffix: string;
   details: string[];
@@ -27,16 +29,19 @@ export function entriesOf(result: Result, detail: Detail): Entry[] {
   if (reports.length === 0) return [{ status, host, suffix: '', details: [] }];
   return reports.map((report) => ({
     status: report.status,
+    word: report.included && 'included',
     host,
     suffix:
-      (report.item === undefined ? '' : ` => (item=${report.item})`) + (ignored && report.problem ? ' (ignored)' : ''),
+      (report.included ? ` ${report.included}` : '') +
+      (report.item === undefined ? '' : ` => (item=${report.item})`) +
+      (ignored && report.problem ? ' (ignored)' : ''),
     details: indent(detailLines(report, detail)),
   }));
 }
 
-export function entryLines({ status, host, suffix, details }: Entry): string[] {
-  const word = status === 'skipped' ? 'skipping' : status;
-  return [COLOURS[status](printable(`${word}: [${host}]${suffix}`)), ...details];
+export function entryLines({ status, word, host, suffix, details }: Entry): string[] {
+  const said = word ?? (status === 'skipped' ? 'skipping' : status);
+  return [COLOURS[status](printable(`${said}: [${host}]${suffix}`)), ...details];
 }
 
 function detailLines({ steps, diffs, show, problem, result }: Report, { verbosity, diffLines }: Detail): string[] {

@@ -47,8 +47,9 @@ export async function load(files, { extraVars = {}, ...overrides } = {}) {
     ...overrides,
   };
   const events = [];
-  const playbooks = await loadPlaybooks([join(folder, 'site.yml')], options, (event) => events.push(event));
-  return { folder, options, events, playbooks, inventory: loadInventory([join(folder, 'hosts')], folder) };
+  const inventory = loadInventory([join(folder, 'hosts')], folder);
+  const playbooks = await loadPlaybooks([join(folder, 'site.yml')], options, (event) => events.push(event), inventory);
+  return { folder, options, events, playbooks, inventory };
 }
 
 export async function run(files, { onEvent, ...overrides } = {}) {

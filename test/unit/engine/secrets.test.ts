@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Secrets } from '../../../runner/engine/secrets.ts';
 import { RefusedError } from '../../../runner/source/errors.ts';
+import { vaultSecrets } from '../../../runner/source/vault/secrets.ts';
 import { play, run, standInForFail } from './harness.ts';
 
 const SECRET = 'hunter.2';
@@ -12,6 +13,7 @@ test.each([
   ['a diff', `- { copy: { content: ${SECRET}, dest: "{{ playbook_dir }}/out" }, no_log: true }`],
   ['a task in a block', `- { block: [debug: msg=${SECRET}], no_log: "{{ true }}" }`],
   ['an included task', '- { include_tasks: tell.yml, no_log: true }'],
+  ['a loop by its item', `- { debug: , loop: [open, ${SECRET}], no_log: "{{ item != 'open' }}" }`],
   ['a task whose no_log is broken', `- { debug: msg=${SECRET}, no_log: "{{ nothing }}" }`],
 ])('no_log hides %s', async (_what, task) => {
   const files = { 'site.yml': play(task), 'tell.yml': `- debug: msg=${SECRET}` };
@@ -64,4 +66,15 @@ test.each([
   const report = { status: 'ok', steps: [], diffs: [], result };
   const event = secrets.clean({ type: 'result', host: 'h', status: 'ok', ignored: false, reports: [report] }, false);
   expect(event.reports[0].result).toEqual(shown);
+});
+
+test('what comes out of a vault is masked from then on, however many there are', () => {
+  const secrets = new Secrets();
+  const shown = (text) => secrets.clean({ type: 'warning', text }, false).text;
+  for (let index = 0; index < 600; index++) {
+    vaultSecrets.add(`vaulted-${index}-value`);
+    expect(shown(`vaulted-0-value, vaulted-${index}-value.`)).toBe('********, ********.');
+  }
+  vaultSecrets.add('is vaulted-0-value too');
+  expect(shown('this is vaulted-0-value too')).toBe('this ********');
 });

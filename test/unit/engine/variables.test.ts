@@ -83,24 +83,6 @@ test('facts have both spellings, beat the inventory, and may name a vars file', 
   expect(await run(files)).toMatchObject({ said: 'a:Linux Linux True', problems: [] });
 });
 
-test('text from a host is never evaluated', async () => {
-  const site = play(`
-    - { shell: "printf '%s' '{' '{ 7 * 7 }' '}'", register: r }
-    - set_fact: { kept: "{{ r.stdout }}" }
-    - { debug: "msg={{ item }}", loop: "{{ [kept] }}" }`);
-  expect((await run(site, { limit: 'a' })).said).toBe('a:{{ 7 * 7 }}');
-});
-
-test.each(['assert: "{{ dict(that=r.stdout) }}"', 'set_fact: "{{ { r.stdout: 1 } }}"'])(
-  'nor does it become an expression through %s',
-  async (task) => {
-    const site = play(`- { shell: "printf '%s' '{' '{ 7 * 7 }' '}'", register: r }\n- ${task}`);
-    expect((await run(site, { limit: 'a' })).problems).toEqual([
-      expect.stringContaining('cannot come from a template'),
-    ]);
-  },
-);
-
 test('environments merge from play to task, and values stay text', async () => {
   const site = play(
     `

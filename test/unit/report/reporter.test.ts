@@ -126,3 +126,21 @@ test('what is printed during a prompt comes after it', async () => {
   await Promise.all([asked, screen.alone(() => {})]);
   expect(written).toEqual(['prompt', 'line\n']);
 });
+
+test('tasks that run side by side each keep their heading', async () => {
+  const lane = (host, name) => ({ ...task(host), name, lane: host });
+  const end = (host) => ({ type: 'task-end', lane: host });
+  const { lines } = await shown([
+    ...[lane('a', 'One'), lane('b', 'One'), lane('c', 'One'), result('b', 'ok'), end('b'), result('c', 'ok'), end('c')],
+    ...[lane('b', 'Two'), result('b', 'ok', { included: 'x.yml' }), end('b'), result('a', 'ok'), end('a')],
+  ]);
+  expect(lines).toEqual([
+    'TASK [One]',
+    'ok: [b]',
+    'ok: [c]',
+    'TASK [Two]',
+    'included: [b] x.yml',
+    'TASK [One]',
+    'ok: [a]',
+  ]);
+});
