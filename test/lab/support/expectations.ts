@@ -94,7 +94,10 @@ export async function withoutRestartOf<T>(cluster: TestCluster, names: string[],
   const runs = () => Promise.all(names.map((name) => cluster.runOf(name)));
   const before = await runs();
   const result = await work();
-  expect(await runs()).toEqual(before);
+  const restarted = (await runs()).flatMap((run, index) => (run === before[index] ? [] : names[index]));
+  // On a starved machine a server loses its leases and exits by itself, which its log tells from a restart.
+  const lastWords = `{ journalctl -u '${cluster.program}*' -o cat; cat /var/log/${cluster.program}*.log; } 2>&1 | grep level=fatal | tail -n 2`;
+  expect(restarted, (await Promise.all(restarted.map((name) => cluster.sh(name, lastWords)))).join('\n')).toEqual([]);
   return result;
 }
 
