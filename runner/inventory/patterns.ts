@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net';
 import picomatch from 'picomatch';
 import { InputError } from '../source/errors.ts';
-import { pythonRegExp } from '../template/regex.ts';
+import { pythonRegExp, withDeadline } from '../template/regex.ts';
 import { MAX_NAME_CHARACTERS } from './host-names.ts';
 import { type Inventory, LOCALHOST_NAMES, type Match } from './inventory.ts';
 
@@ -63,20 +63,19 @@ function hostsOfTerm(term: string, names: Names): readonly string[] | undefined 
 function hostsNamed(name: string, names: Names): readonly string[] | undefined {
   if (LOCALHOST_NAMES.includes(name)) return [LOCALHOST_NAMES.find((each) => names.listed(each)) ?? name];
   if (!/^~|[*?[]/.test(name)) return names.group(name) ?? (names.listed(name) ? [name] : undefined);
-  const matches = matcherOf(name);
-  const groups = [...names.groupNames()].filter(matches);
-  const hosts = names.hosts.filter(matches);
+  const expression = toRegExp(name);
+  const matching = (all: readonly string[]) =>
+    withDeadline(expression, all.join().length, () => all.filter((each) => each.search(expression) === 0));
+  const [groups, hosts] = [matching([...names.groupNames()]), matching(names.hosts)];
   if (groups.length === 0 && hosts.length === 0) return undefined;
   return [...new Set([...groups.flatMap((group) => names.group(group) ?? []), ...hosts])];
 }
 
 /** A regular expression matches from the start of a name, and a glob matches all of it. */
-function matcherOf(term: string): (name: string) => boolean {
+function toRegExp(term: string): RegExp {
   try {
-    const expression = term.startsWith('~')
-      ? pythonRegExp(term.slice(1))
-      : picomatch.makeRe(term, { bash: true, dot: true, posix: true, nobrace: true, noextglob: true });
-    return (name) => name.search(expression) === 0;
+    if (term.startsWith('~')) return pythonRegExp(term.slice(1));
+    return picomatch.makeRe(term, { bash: true, dot: true, posix: true, nobrace: true, noextglob: true });
   } catch {
     throw new InputError(`"${term}" is not a valid host pattern.`, { remedy: 'After "~" comes a regular expression.' });
   }

@@ -136,7 +136,8 @@ function convert({ type }: Setting, { source, text, position }: Written): Types[
 
 /** The value is not repeated: it may be a key. */
 function checkSupport({ only, remedy, warning }: Setting, value: string, { source, position }: Written): void {
-  if (!only || only.includes(value.replace(/^(?:ansible\.builtin|serverscom\.mitogen)\./, ''))) return;
+  const items = value.split(',').map((item) => item.trim().replace(/^(?:ansible\.builtin|serverscom\.mitogen)\./, ''));
+  if (!only || items.every((item) => only.includes(item))) return;
   const message =
     only.length > 0 ? `Baton supports ${source} only as ${only.join(' or ')}.` : `Baton does not support ${source}.`;
   if (!warning) throw new InputError(message, { position, remedy });

@@ -19,7 +19,7 @@ export interface Setting<Type extends keyof Types = keyof Types> {
   sources: string[];
   /** Ansible's default, as it would be written. */
   usual?: string;
-  /** The values that Baton can honour, if it cannot honour all. */
+  /** The values, or items between commas, that Baton can honour, if it cannot honour all. */
   only?: string[];
   /** What to do in place of any other value. */
   remedy?: string;
@@ -129,7 +129,10 @@ export const SETTINGS = {
     ['/bin/sh'],
     'Give "executable" to the shell tasks that need it.',
   ),
-  DEFAULT_JINJA2_EXTENSIONS: only('ANSIBLE_JINJA2_EXTENSIONS jinja2_extensions', []),
+  DEFAULT_JINJA2_EXTENSIONS: only('ANSIBLE_JINJA2_EXTENSIONS jinja2_extensions', [
+    'jinja2.ext.do',
+    'jinja2.ext.loopcontrols',
+  ]),
   VARIABLE_PRECEDENCE: only('ANSIBLE_PRECEDENCE precedence', []),
   PLAYBOOK_VARS_ROOT: only(
     'ANSIBLE_PLAYBOOK_VARS_ROOT playbook_vars_root',
