@@ -209,6 +209,9 @@ export function nodesOf({ hosts, nodes, members }: ClusterView, { nodeName, addr
 
 export const isServer = (host: HostView) => host.role === 'server';
 
+/** Its Node has been deleted under it. That of an etcd member takes the member with it. */
+export const lacksNode = ({ node, facts }: HostView) => !node && !facts?.data.wal;
+
 export const isSilent = ({ node }: HostView) => node?.ready === false && /stopped posting/.test(node.reason);
 
 /** An agent that runs and is not heard from. It may hold on to a server that has moved, until it is restarted. */

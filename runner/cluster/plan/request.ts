@@ -48,6 +48,8 @@ export interface Request {
   survey: Survey;
   /** What is to be restored. It is gone from the plan that is made once that has happened. */
   backup?: Backup | undefined;
+  /** Every API server that the agents knew was gone, and this run has joined another. */
+  newApi?: boolean | undefined;
   commands: Commands;
   now: number;
 }

@@ -3,7 +3,7 @@ import { changesTo } from '../files/extras.ts';
 import { wantsOtherBinary } from '../guards/versions.ts';
 import { relabellingOf } from '../labels.ts';
 import type { HostView } from '../model.ts';
-import { isServer, isSilent } from '../view.ts';
+import { isServer, isSilent, lacksNode } from '../view.ts';
 import type { Request } from './request.ts';
 
 /* What a member that stays is due for. Only `converge` reconfigures: the other playbooks may lack the user's variables. */
@@ -21,10 +21,10 @@ export function needsFiles(host: HostView, request: Request): boolean {
   return differs || missing.length > 0 || list !== undefined || needsUpgrade(host, request);
 }
 
-function isForced(host: HostView, { operation }: Request): boolean {
+function isForced(host: HostView, { operation, newApi }: Request): boolean {
   if (!host.settings.inLimit) return false;
-  // After a restore, an agent holds on to objects that no longer exist.
-  if (operation === 'restore') return !isServer(host);
+  // After a restore an agent holds on to objects that no longer exist, and it learns of new servers only from old ones.
+  if ((operation === 'restore' || newApi) && !isServer(host)) return true;
   return (
     operation === 'rotate_certs' ||
     operation === 'reboot' ||
@@ -56,7 +56,11 @@ export const drainsFirst = (host: HostView, request: Request) =>
 export function needsUpkeep(host: HostView, request: Request): boolean {
   const { healthy, facts, node, settings } = host;
   const leftHalfWay =
-    !healthy || isSilent(host) || facts?.service.enabled !== settings.startOnBoot || node?.cordonedByBaton === true;
+    !healthy ||
+    isSilent(host) ||
+    lacksNode(host) ||
+    facts?.service.enabled !== settings.startOnBoot ||
+    node?.cordonedByBaton === true;
   return (
     leftHalfWay ||
     needsRestart(host, request) ||

@@ -10,7 +10,7 @@ import { TaskError } from '../../source/errors.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
 import { moveLeader } from './context/leadership.ts';
 import { guardedLeaver } from './context/leaver.ts';
-import { runOf } from './context/run.ts';
+import { runOf, type Sight } from './context/run.ts';
 
 interface Args {
   state: 'absent' | 'pruned';
@@ -20,7 +20,7 @@ interface State {
   program: string;
   host: HostView;
   survivor: HostView;
-  apiServer: HostView;
+  sight: Sight;
   leads: boolean;
   abandoned: Member[];
 }
@@ -53,7 +53,7 @@ function leavingSteps({ program, host, survivor, leads }: State): (Step & Action
 export const etcdMember: ActingModule<Args, State, MemberStep> = {
   async probe({ state }, task) {
     const run = runOf(task);
-    const sight = state === 'absent' ? await guardedLeaver(task) : await run.look(task);
+    const sight = state === 'absent' ? await guardedLeaver(task) : await run.lookWithGateway(task, hasDatastore);
     const { view, host } = sight;
     // In check mode they are all still there, though the evictions and the first join would have taken them.
     const dealtWith = (member: Member) =>
@@ -63,7 +63,7 @@ export const etcdMember: ActingModule<Args, State, MemberStep> = {
       program: run.settings.distribution.program,
       host,
       survivor: run.gateway(sight, hasDatastore),
-      apiServer: run.gateway(sight),
+      sight,
       leads: view.leaderId !== undefined && view.leaderId === host.member?.id,
       abandoned: view.members.filter((member) => isAbandoned(member) && !dealtWith(member)),
     };
@@ -94,7 +94,7 @@ export const etcdMember: ActingModule<Args, State, MemberStep> = {
 
 function takeStep(step: MemberStep, task: TaskContext): Promise<void> {
   const run = runOf(task);
-  const { host, survivor, apiServer } = step.state;
+  const { host, survivor, sight } = step.state;
   switch (step.kind) {
     case 'stop':
       return run.reach(host.name).systemctl('stop');
@@ -108,7 +108,7 @@ function takeStep(step: MemberStep, task: TaskContext): Promise<void> {
     case 'confirm':
       return confirm(run.etcd(survivor), step.member, task);
     case 'release locks':
-      return run.kubernetes(apiServer).releaseLocks([host.nodeName, host.facts?.hostname.toLowerCase() ?? '']);
+      return run.kubernetes(run.gateway(sight)).releaseLocks([host.nodeName, host.facts?.hostname.toLowerCase() ?? '']);
   }
 }
 

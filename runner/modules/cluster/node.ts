@@ -44,7 +44,10 @@ export const k3sNode: ActingModule<Args, State, NodeStep> = {
     const relabelling = relabels ? relabellingFor(planned.host, run.request) : undefined;
     if (state === 'labelled') return { sight: planned, check, relabelling };
     // A server that is starting is not asked until its service is up.
-    const sight = state === 'ready' && hasApi(planned.host) ? planned : await run.look(task);
+    if (state === 'ready' && hasApi(planned.host)) return { sight: planned, check };
+    const sight = await (state === 'ready' && !isServer(planned.host) && !run.isIn('joinServers', task.host)
+      ? run.lookWithGateway(task)
+      : run.look(task));
     return { sight, check, cordoned: check && maintained && !planned.host.node?.unschedulable };
   },
 

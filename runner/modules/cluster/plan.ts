@@ -63,8 +63,9 @@ function askingAgain({
     firstApi: [server],
   },
 }: ClusterRun): Asking {
+  const newApi = server !== undefined && server.state !== 'member';
   const hosts = request.settings.hosts.map((host) => (host.name === server?.name ? settledAs(server) : host));
-  return { ...request, settings: { ...request.settings, hosts }, reach, backup: undefined };
+  return { ...request, settings: { ...request.settings, hosts }, reach, backup: undefined, newApi };
 }
 
 async function openBackup(path: string, task: TaskContext): Promise<Backup> {

@@ -3,7 +3,7 @@ import { guardRestart } from '../../cluster/guards/quorum.ts';
 import type { ServiceVerb } from '../../cluster/machine.ts';
 import type { HostView, ServiceFacts } from '../../cluster/model.ts';
 import type { Operation } from '../../cluster/plan/request.ts';
-import { isAdrift, isRunning, isServer } from '../../cluster/view.ts';
+import { isAdrift, isRunning, isServer, lacksNode } from '../../cluster/view.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
 import { moveLeader } from './context/leadership.ts';
 import { guardedLeaver } from './context/leaver.ts';
@@ -41,7 +41,7 @@ async function probeStart(task: TaskContext): Promise<State> {
     // It may be waiting for a peer that is gone, and reads its new join address only when it starts.
     if (host.only === 'control-plane' && host.state === 'member' && !host.healthy) return true;
     // A kubelet registers only when it starts.
-    return !isServer(host) && host.state === 'member' && view.live && (!host.node || isAdrift(host));
+    return host.state === 'member' && view.live && (lacksNode(host) || isAdrift(host));
   };
   const guard = (sight: Sight) => {
     const { view, host } = sight;

@@ -26,6 +26,11 @@ import { edit, list } from './edits.ts';
 
 /* An operator who does what a refusal says, and nothing cleverer. */
 
+function setDatastoreToken({ scene }: Pick<Finding, 'scene'>): undefined {
+  const held = scene.world.clusters.find(({ datastore }) => datastore === 'external');
+  scene.listing.vars.k3s_control_token = held?.password ?? 'new-token';
+}
+
 function pin(scene: Scene, version: string): void {
   for (const vars of allVariables(scene)) if (vars.k3s_release_version) vars.k3s_release_version = version;
 }
@@ -42,7 +47,10 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   [/^Check which is yours/, discardRival],
   [
     /^Mend the cause and run the same/,
-    ({ cause, again }) => (again && cause.includes('use recover.yml') ? parseCommand('recover') : undefined),
+    ({ scene, cause, again }) => {
+      if (cause.includes('Its token is not')) setDatastoreToken({ scene });
+      return again && cause.includes('use recover.yml') ? parseCommand('recover') : undefined;
+    },
   ],
   [
     /^If that is what you want, add/,
@@ -150,13 +158,7 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
     },
   ],
   [/^Take disable-etcd/, ({ scene, named: [host] }) => setPartsBack(scene, host)],
-  [
-    /^Set k3s_control_token: to the cluster's/,
-    ({ scene }) => {
-      const held = scene.world.clusters.find(({ datastore }) => datastore === 'external');
-      scene.listing.vars.k3s_control_token = held?.password ?? 'new-token';
-    },
-  ],
+  [/^Set k3s_control_token: to the cluster's/, setDatastoreToken],
   [
     /^Give all but one k3s_state/,
     ({ scene, named }) => {

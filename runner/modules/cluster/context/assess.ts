@@ -25,6 +25,7 @@ export interface Asking {
   commands: Commands;
   reach: Reach;
   backup?: Backup | undefined;
+  newApi?: boolean | undefined;
 }
 
 export interface Assessment {
@@ -52,7 +53,7 @@ export function keepSecretsOf({ token, hosts }: ClusterSettings, observation: Ob
 
 /** Observes and plans, and writes nothing. */
 export async function assess(
-  { operation, settings: asked, commands, reach, backup }: Asking,
+  { operation, settings: asked, commands, reach, backup, newApi }: Asking,
   task: TaskContext,
 ): Promise<Assessment> {
   task.progress(`reading ${asked.hosts.length} host(s)`);
@@ -71,6 +72,6 @@ export async function assess(
     wantedFiles(view, settings),
     survey(reach, view, intentOf(operation, view)),
   ]);
-  const request = { operation, settings, commands, files, survey: surveyed, backup, now: Date.now() };
+  const request = { operation, settings, commands, files, survey: surveyed, backup, newApi, now: Date.now() };
   return { observation, distrusted, view, request, verdict: planFor(view, request) };
 }

@@ -5,7 +5,7 @@ import type { ClusterSettings, HostView, Refusal } from '../../../cluster/model.
 import { registrationUrl } from '../../../cluster/plan/pointers.ts';
 import type { Plan } from '../../../cluster/plan/verdict.ts';
 import { isForecast } from '../../../cluster/plan/verdict.ts';
-import { isAddressOf, isRunning } from '../../../cluster/view.ts';
+import { isAddressOf, isRunning, isServer } from '../../../cluster/view.ts';
 
 /** Nothing may answer at the registration address of a new cluster, and only this one at that of a running one. */
 export async function checkRegistration(
@@ -39,10 +39,12 @@ export async function checkRegistration(
   if (isForecast(plan)) return undefined;
   for (const host of view.hosts) {
     const joining = pointers.joining.get(host.name);
-    const { server, fixed } = joining ?? pointers.first.get(host.name) ?? {};
+    const { server, fixed } = joining ?? pointers.first.get(host.name) ?? host.facts?.pointer ?? {};
+    const dependsOnIt =
+      joining || server !== host.facts?.pointer.server || (!isServer(host) && plan.restart.includes(host));
     // Agents join after the servers do.
     const comesLater = joining && joinServers.some((joiner) => isAddressOf(joiner, server));
-    if (!server || !fixed || comesLater || (!joining && server === host.facts?.pointer.server)) continue;
+    if (!server || !fixed || comesLater || !dependsOnIt) continue;
     return guardRegistrationAnswers(view, host, server, await offered(host, server));
   }
   return undefined;

@@ -32,6 +32,11 @@ export function runOf(task: TaskContext): ClusterRun {
   });
 }
 
+const noGateway = ({ name }: HostView): Refusal => ({
+  cause: `No other healthy server is left to act for ${name}.`,
+  remedy: 'baton status says why. Then run the same command again.',
+});
+
 /** One host in the cluster as it is now. */
 export interface Sight {
   view: ClusterView;
@@ -121,8 +126,14 @@ export class ClusterRun {
 
   gateway(sight: Sight, suits = hasApi): HostView {
     const server = this.findGateway(sight, suits);
-    if (!server) throw new TaskError(`No other healthy server is left to act for ${sight.host.name}.`);
-    return server;
+    if (server) return server;
+    const { cause, remedy } = noGateway(sight.host);
+    throw new TaskError(cause, { remedy });
+  }
+
+  /** As `look`, but gives a server that has just restarted a moment to come back. */
+  lookWithGateway(task: TaskContext, suits = hasApi): Promise<Sight> {
+    return this.guarded(task, (sight) => (this.findGateway(sight, suits) ? undefined : noGateway(sight.host)));
   }
 
   /** systemd goes on calling the old process active for a while, so the wait that follows is told which it is. */
