@@ -18,6 +18,8 @@ export interface Frame {
   roleDefaults: readonly RawDict[];
   /** Innermost first. */
   roles: readonly Role[];
+  /** Those that led here by `include_role` or `import_role`, innermost first. */
+  parentRoles: readonly Role[];
   includeDepth: number;
 }
 
@@ -28,16 +30,25 @@ const above = (upper: readonly RawDict[], lower: readonly RawDict[]) => [
 
 export const isChosen = ({ tags, everyTag }: Frame, options: RunOptions) => everyTag || isSelected(tags, options);
 
-export function playFrame(play: Play, { anyErrorsFatal, noLog, taskTimeoutSeconds }: RunOptions): Frame {
+export function playFrame(play: Play, { anyErrorsFatal, noLog }: RunOptions): Frame {
   const { when, tags, environment } = play;
   const settings = {
     ...(anyErrorsFatal && { any_errors_fatal: true }),
     ...(noLog && { no_log: true }),
-    ...(taskTimeoutSeconds ? { timeout: taskTimeoutSeconds } : {}),
     ...play.settings,
   };
   const variables = { includeVars: [], roleParameters: [], taskVars: [], roleVars: [], roleDefaults: [] };
-  return { conditions: when, tags, everyTag: false, settings, environment, ...variables, roles: [], includeDepth: 0 };
+  return {
+    conditions: when,
+    tags,
+    everyTag: false,
+    settings,
+    environment,
+    ...variables,
+    roles: [],
+    parentRoles: [],
+    includeDepth: 0,
+  };
 }
 
 export function enter(frame: Frame, keywords: Keywords): Frame {
@@ -58,6 +69,7 @@ export function enterRole(frame: Frame, use: RoleUse): Frame {
     roleVars: above(use.role.vars, frame.roleVars),
     roleDefaults: above(use.role.defaults, frame.roleDefaults),
     roles: [use.role, ...frame.roles],
+    parentRoles: [...frame.roles.slice(0, use.origin === 'dependency' ? 0 : 1), ...frame.parentRoles],
   };
 }
 

@@ -1,62 +1,22 @@
-import { oneOrMany } from '../playbook/fields.ts';
-import { lookupOf, TERMS } from '../playbook/loop.ts';
+import { lookupOf } from '../playbook/loop.ts';
 import type { Loop } from '../playbook/tree.ts';
 import { InputError } from '../source/errors.ts';
-import { type Dict, fromJson, LazyDict, type Raw, type Value } from '../source/value.ts';
-import { resolve, SUBFOLDER, UndefinedError } from '../template/index.ts';
+import { type Dict, fromJson, type Value } from '../source/value.ts';
+import { lookUp, resolve, SUBFOLDER } from '../template/index.ts';
 import type { Scope } from '../template/scope.ts';
 import { withVariables } from './scope.ts';
 import { flagOf, textOf } from './values.ts';
 
 const MAX_ITEMS = 100_000;
 
-function entriesOf(value: Value, { position }: Loop): Value[] {
-  if (!(value instanceof Map || value instanceof LazyDict)) {
-    throw new InputError('with_dict needs a mapping.', { position });
-  }
-  return Array.from(value.keys(), (key) =>
-    new Map<string, Value>().set('key', key).set('value', value.get(key) ?? null),
-  );
-}
-
 /** Where `with_first_found` looks first: in the folder from which the task's own action takes its files. */
 const subfolderFor = (action: string) =>
   action.includes('template') ? 'templates' : action.includes('var') ? 'vars' : 'files';
 
 function valuesOf(loop: Loop, scope: Scope, action: string): Value {
-  const lookUp = (terms: Raw[]) => {
-    const given = new Map<string, Raw>().set(TERMS, terms).set(SUBFOLDER, subfolderFor(action));
-    return resolve(lookupOf(loop), withVariables(given, scope));
-  };
-  // Ansible lets first_found pass over names that hold an undefined variable, and roles rely on it.
-  if (loop.keyword === 'with_first_found')
-    return lookUp(oneOrMany(loop.source).flatMap((term) => defined(term, scope)));
-  const source = resolve(loop.source, scope);
-  const terms = Array.isArray(source) ? source : [source];
-  switch (loop.keyword) {
-    case 'loop':
-    case 'with_list':
-      return source;
-    case 'with_items':
-      return terms.flat();
-    case 'with_dict':
-      return terms.flatMap((term) => entriesOf(term, loop));
-    default:
-      return lookUp(terms);
-  }
-}
-
-/** The term, or of a list or a `files` list those names that can be evaluated. */
-function defined(term: Raw, scope: Scope): Raw[] {
-  if (Array.isArray(term)) return term.flatMap((each) => defined(each, scope));
-  if (term instanceof Map && term.has('files'))
-    return [new Map(term).set('files', defined(term.get('files') ?? [], scope).flat())];
-  try {
-    return [resolve(term, scope)].flat();
-  } catch (error) {
-    if (error instanceof UndefinedError) return [];
-    throw error;
-  }
+  const lookup = lookupOf(loop);
+  if (lookup === undefined) return resolve(loop.source, scope);
+  return lookUp(lookup, loop.source, withVariables(new Map([[SUBFOLDER, subfolderFor(action)]]), scope));
 }
 
 /** The variables of each round of a loop. */

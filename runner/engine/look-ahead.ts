@@ -4,6 +4,8 @@ import type { Turn } from './turn.ts';
 import { firstUnmet } from './values.ts';
 
 const WIDEST = 256;
+/** A lookup may run a command or make a password, which must happen once and in its turn. */
+const LOOKUPS = ['lookup', 'query', 'q'];
 
 /**
  * Probes a loop's coming items together, so that they share a round trip. A probe is used only while nothing has
@@ -40,11 +42,14 @@ export class LookAhead<Probe> {
   }
 
   private start(index: number, turn: Turn): void {
-    // The registered variable holds the item before, which has not run yet. `hostvars` leads to it too.
-    let readResult = false;
+    // The registered variable holds the item before, which has not run yet. `hostvars` and `vars` lead to it too.
     const { register } = turn.task;
+    const untimely = register === undefined ? LOOKUPS : [...LOOKUPS, register, 'hostvars', 'vars'];
+    let valid = true;
     const watch = watching((name) => {
-      readResult ||= register !== undefined && (name === register || name === 'hostvars');
+      if (!untimely.includes(name)) return;
+      valid = false;
+      throw new Error(`"${name}" cannot be read ahead of its turn`);
     });
     const scope = withVariables(watch, turn.scope);
     try {
@@ -53,6 +58,6 @@ export class LookAhead<Probe> {
       // The item meets the same error in its own turn.
       return;
     }
-    this.probes.set(index, { probe: this.probe({ ...turn, scope }), valid: () => !readResult });
+    this.probes.set(index, { probe: this.probe({ ...turn, scope }), valid: () => valid });
   }
 }

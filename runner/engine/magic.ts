@@ -69,7 +69,7 @@ function roleNames({ batch }: Place, wanted: (origin: RoleUse['origin']) => bool
   return [...new Set([...batch.exposed.roles].flatMap(([role, origin]) => (wanted(origin) ? fullNameOf(role) : [])))];
 }
 
-const parents = ({ roles }: Frame) => (roles.length > 1 ? roles.slice(1) : undefined);
+const parents = ({ parentRoles }: Frame) => (parentRoles.length > 0 ? parentRoles : undefined);
 
 const OF_TASK = table<{ place: Place; position: Position }>({
   ansible_play_name: ({ place }) => place.batch.target.name,

@@ -1,4 +1,5 @@
 import { catalogue } from '../modules/catalogue.ts';
+import { clusterModules } from '../modules/cluster/catalogue.ts';
 import { loadOwnModule } from '../modules/library/load.ts';
 import type { Module, TaskContext } from '../modules/module.ts';
 import { carryOut, type Performed, type Prepared, perform, prepare } from '../modules/perform.ts';
@@ -49,7 +50,10 @@ function absorb(turn: Turn, performed: Performed): void {
   }
 }
 
-export function moduleAct(task: ModuleTask, definition: Module, { run, frame }: Place): Act {
+export function moduleAct(task: ModuleTask, definition: Module, { run, roster, frame }: Place): Act {
+  // A cluster's steps have deadlines of their own, and ansible.cfg must not cut one short.
+  const ofCluster = roster.nested || Object.hasOwn(clusterModules, task.action);
+  const timeout = frame.settings.timeout ?? ((!ofCluster && run.options.taskTimeoutSeconds) || undefined);
   const module = heedingStop(definition, run);
   const begin = (turn: Turn): [JsonObject, TaskContext] => {
     const args = completeArguments(task.args, turn.scope);
@@ -65,7 +69,7 @@ export function moduleAct(task: ModuleTask, definition: Module, { run, frame }: 
     const background = amountOf('async', task.async, turn.scope);
     const work = (inner: TaskContext) =>
       background ? runAsync(module, args, inner, turn, background) : perform(module, args, inner);
-    const seconds = amountOf('timeout', frame.settings.timeout, turn.scope);
+    const seconds = amountOf('timeout', timeout, turn.scope);
     return seconds ? within(seconds, context, work, () => new TimedOut(seconds)) : work(context);
   };
 
@@ -85,7 +89,7 @@ export function moduleAct(task: ModuleTask, definition: Module, { run, frame }: 
   };
 
   // Time passes between the items of such loops, and a probe must see what happened in it.
-  const timings = [task.until[0], task.retries, task.loop?.pause, task.async, frame.settings.timeout];
+  const timings = [task.until[0], task.retries, task.loop?.pause, task.async, timeout];
   const mayLookAhead = !module.sequential && timings.every((timing) => timing === undefined);
   return async (turn, loop, index) => {
     try {

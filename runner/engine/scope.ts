@@ -3,9 +3,9 @@ import { MissingError } from '../playbook/site.ts';
 import type { Play } from '../playbook/tree.ts';
 import { findVarsFile } from '../playbook/vars-file.ts';
 import { InputError, type Position } from '../source/errors.ts';
-import { LazyDict, type Raw, type RawDict } from '../source/value.ts';
+import { LazyDict, type Raw, type RawDict, type Scalar } from '../source/value.ts';
 import { loadVariables } from '../source/yaml.ts';
-import { hostVariables, resolve, toText, UndefinedError } from '../template/index.ts';
+import { HOST_PATTERNS, hostVariables, resolve, toText, UndefinedError } from '../template/index.ts';
 import type { Scope } from '../template/scope.ts';
 import { factLayer } from './facts.ts';
 import { fallbacks, hostMagic, runVariables, taskMagic } from './magic.ts';
@@ -13,19 +13,24 @@ import type { Place, Run } from './state.ts';
 
 const stacked = ({ options }: Run, layers: readonly Layer[]) => (options.mergeHashes ? merging : layered)(layers);
 
-/** It is not among the names, or listing one host's variables would list every host's. */
-function hostvarsLayer(run: Run, play: Play): Layer {
+/** These are not among the names, or listing one host's variables would list every host's. */
+function otherHosts(run: Run, play: Play): Layer {
   const { inventory } = run;
-  const hostvars = () =>
-    new LazyDict(
-      () => inventory.hosts,
-      (host) =>
-        typeof host === 'string' && inventory.has(host) ? hostVariables(hostScope(run, play, host)) : undefined,
-    );
-  return { get: (name) => (name === 'hostvars' ? hostvars() : undefined), keys: () => [] };
+  const variablesOf = (host: Scalar) =>
+    typeof host === 'string' && inventory.has(host) ? hostVariables(hostScope(run, play, host)) : undefined;
+  const get = (name: string) => {
+    if (name === 'hostvars') return new LazyDict(() => inventory.hosts, variablesOf);
+    return name === HOST_PATTERNS
+      ? new LazyDict(
+          () => [],
+          (pattern) => inventory.match(String(pattern)).hosts,
+        )
+      : undefined;
+  };
+  return { get, keys: () => [] };
 }
 
-const aboveAll = (run: Run, play: Play) => [runVariables(run, play), hostvarsLayer(run, play), run.options.extraVars];
+const aboveAll = (run: Run, play: Play) => [runVariables(run, play), otherHosts(run, play), run.options.extraVars];
 
 /** What `hostvars` shows of a host: nothing of the play's or a role's. */
 function hostScope(run: Run, play: Play, host: string): Scope {

@@ -26,6 +26,7 @@ export class Secrets {
   /** An iterator over a set also yields what is added later, as long as it has not been run to its end. */
   private readonly fromVault = vaultSecrets.values();
   private takenFromVault = 0;
+  private shortest = Number.POSITIVE_INFINITY;
 
   keep(secret: string): void {
     // Output shows a secret trimmed, inside JSON, and line by line in a diff. Short lines are too common to mask.
@@ -35,6 +36,7 @@ export class Secrets {
       const index = Math.floor(this.texts.size / GROUP_SIZE);
       this.groups[index] = { texts: [...(this.groups[index]?.texts ?? []), form] };
       this.texts.add(form);
+      this.shortest = Math.min(this.shortest, form.length);
     }
   }
 
@@ -99,6 +101,7 @@ export class Secrets {
   }
 
   private spansIn(text: string): [start: number, end: number][] {
+    if (text.length < this.shortest) return [];
     return this.groups.flatMap((group) => {
       group.pattern ??= patternOf(group);
       return Array.from(text.matchAll(group.pattern), ({ 0: found, index }): [number, number] => [

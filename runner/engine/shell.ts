@@ -63,7 +63,10 @@ export function taskShell(turn: Turn, channel?: string): Shell {
   let opened: { shell: Shell; exports: Script[] } | undefined;
   const open = () => {
     const { login, become } = accessOf(turn);
-    return { shell: turn.place.run.connections.shell(login, become, channel), exports: exportsOf(turn) };
+    const { connections } = turn.place.run;
+    // A host that was unreachable gets a task only if that was ignored or cleared, and may be back by now.
+    connections.retry(login);
+    return { shell: connections.shell(login, become, channel), exports: exportsOf(turn) };
   };
   return {
     async run(request) {

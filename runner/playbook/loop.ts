@@ -1,20 +1,15 @@
 import { InputError } from '../source/errors.ts';
-import { type RawDict, Template } from '../source/value.ts';
-import { checkSyntax } from '../template/index.ts';
+import type { RawDict } from '../source/value.ts';
+import { checkLookup, checkSyntax } from '../template/index.ts';
 import { at, dictAt } from './fields.ts';
 import { checkConditions, readConditions } from './keywords.ts';
 import type { Loop } from './tree.ts';
 
-/** The variable through which a `with_` keyword hands its terms to the lookup of that name. */
-export const TERMS = '_baton_terms';
-const BUILT_IN = ['loop', 'with_list', 'with_items', 'with_dict'];
-
 export const loopKeys = (task: RawDict) =>
   Array.from(task.keys(), String).filter((key) => key === 'loop' || key.startsWith('with_'));
 
-export function lookupOf({ keyword, position }: Loop): Template {
-  return new Template(`{{ query(${JSON.stringify(keyword.slice('with_'.length))}, *${TERMS}) }}`, position);
-}
+/** Every `with_NAME` is the lookup of that name. */
+export const lookupOf = ({ keyword }: Loop) => (keyword === 'loop' ? undefined : keyword.slice('with_'.length));
 
 export function readLoop(task: RawDict): Loop | undefined {
   const [keyword, second] = loopKeys(task);
@@ -43,5 +38,6 @@ export function readLoop(task: RawDict): Loop | undefined {
 export function checkLoop(loop: Loop): void {
   checkSyntax([loop.source, loop.label ?? null, loop.pause ?? null]);
   checkConditions(loop.breakWhen);
-  if (!BUILT_IN.includes(loop.keyword)) checkSyntax(lookupOf(loop));
+  const lookup = lookupOf(loop);
+  if (lookup !== undefined) checkLookup(lookup, loop.position);
 }

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import type { Position } from '../source/errors.ts';
+import { expandHome } from '../source/home.ts';
 import { didYouMean } from '../source/suggest.ts';
 import { MissingError } from './site.ts';
 import type { RoleFolder } from './tree.ts';
@@ -14,7 +14,7 @@ export function kindOf(path: string): 'file' | 'folder' | undefined {
   }
 }
 
-export const expandHome = (path: string) => path.replace(/^~(?=\/|$)/, homedir);
+export { expandHome };
 
 export const namesIn = (folder: string) => (kindOf(folder) === 'folder' ? readdirSync(folder).sort() : []);
 

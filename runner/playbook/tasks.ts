@@ -122,7 +122,7 @@ function needInStep(what: string, { play }: Site, call: Call): void {
   if (play.inStep) return;
   throw new UnsupportedError(`${what} acts for all hosts at once, which needs the linear strategy.`, {
     position: call.position,
-    remedy: 'Move it to a play with "strategy: linear".',
+    remedy: 'Add "strategy: linear" to the play.',
   });
 }
 

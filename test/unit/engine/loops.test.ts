@@ -31,7 +31,7 @@ test.each([
 
 test.each([
   ['loop: "{{ 1 }}"', '"loop" did not get a list.'],
-  ['with_dict: [1]', 'with_dict needs a mapping.'],
+  ['with_dict: [1]', 'Expected a mapping'],
   ['loop: "{{ nothing }}", when: item > 1', 'nothing'],
   ['loop: "{{ [1] * 100001 }}"', 'at most 100000 items'],
 ])('%s fails the task', async (loop, message) => {
@@ -129,4 +129,11 @@ test.each([
   ['shell: "test -e once || ! touch once chdir={{ playbook_dir }}", retries: 1, delay: 0', 'changed'],
 ])('%s is %s', async (task, status) => {
   expect((await onA(`- { ${task}, register: r }`)).reports[0].status).toBe(status);
+});
+
+test('a lookup in a loop runs once for each item, in its turn', async () => {
+  const site = play(`
+    - { command: "echo {{ lookup('pipe', 'echo >>' ~ playbook_dir ~ '/n; wc -l <' ~ playbook_dir ~ '/n') }}", loop: [a, b, c], register: r }
+    - debug: msg={{ r.results | map(attribute='stdout') | join }}`);
+  expect((await run(site, { limit: 'a' })).said).toBe('a:123');
 });

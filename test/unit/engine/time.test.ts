@@ -59,3 +59,8 @@ test('check mode starts no job', async () => {
   );
   expect([reports[0].status, readdirSync(folder).sort()]).toEqual(['changed', ['hosts', 'site.yml']]);
 });
+
+test('the configured timeout does not reach into for_hosts', async () => {
+  const files = { 'site.yml': play('- { include_tasks: x.yml, for_hosts: [a] }'), 'x.yml': '- command: sleep 0.2' };
+  expect((await run(files, { taskTimeoutSeconds: 0.05 })).code).toBe(0);
+});
