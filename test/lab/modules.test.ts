@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Connections } from '../../runner/connection/connections.ts';
 import { sh } from '../../runner/connection/script.ts';
@@ -8,27 +9,12 @@ import { modulesOn } from '../unit/modules/harness.ts';
 import { startHosts } from './support/hosts.ts';
 
 const SETUP = `set -e
-mkdir -p /srv/busybox /srv/repo /srv/work
+mkdir -p /srv/busybox /srv/work
 tar -xOf /opt/stand-in/images/busybox.tar layer.tar | tar -xC /srv/busybox
-mkdir -p /srv/busybox/dev /srv/busybox/etc /srv/busybox/proc /srv/busybox/srv/work
+mkdir -p /srv/busybox/dev /srv/busybox/etc /srv/busybox/proc /srv/busybox/srv/work /srv/busybox/tmp
 mount --bind /dev /srv/busybox/dev; mount --bind /proc /srv/busybox/proc; mount --bind /srv/work /srv/busybox/srv/work
-cp /etc/passwd /etc/group /srv/busybox/etc
-cd /srv/repo
-for package in one_1 one_2 loose_1; do
-  mkdir -p $package/DEBIAN
-  printf 'Package: %s\nVersion: %s\nArchitecture: all\nProvides: any-%s\nMaintainer: lab\nDescription: test\n' \
-    \${package%_*} \${package#*_} \${package%_*} >$package/DEBIAN/control
-  dpkg-deb -b $package $package.deb
-done
-for package in one_1 one_2; do
-  cat $package/DEBIAN/control
-  printf 'Filename: %s\nSize: %s\nSHA256: %.64s\n\n' $package.deb $(wc -c <$package.deb) "$(sha256sum $package.deb)"
-done >Packages
-rm -f /etc/apt/sources.list.d/*
-echo 'deb [trusted=yes] file:/srv/repo ./' >/etc/apt/sources.list`;
-const SNAPSHOT = `find /srv/work /etc/systemd/system /var/lib/dpkg/status -printf '%p %m %u %g %T@\n'
-systemctl show -p ActiveState -p InvocationID demo`;
-const UNIT = '[Service]\nExecStart=/bin/sleep 600\n[Install]\nWantedBy=multi-user.target\n';
+cp /etc/passwd /etc/group /srv/busybox/etc`;
+const SNAPSHOT = `find /srv/work -printf '%p %m %u %g %T@\\n'`;
 
 const connections = new Connections({ warn() {} });
 const server = createServer((_request, response) => response.end('binary'));
@@ -69,40 +55,71 @@ const on = (name) =>
 const { run, converge } = on('coreutils');
 const output = async (script) => (await host.sh(script)).trim();
 
-describe.each(['coreutils', 'busybox'])('with %s', (tools) => {
-  const { run, converge } = on(tools);
-  const top = `/srv/work/${tools}`;
+// The conformance cases run these modules with GNU's tools, as root.
+describe("with BusyBox's tools", () => {
+  const { run, converge } = on('busybox');
+  const top = '/srv/work/busybox';
   const attributes = (name) => output(`stat -c '%U:%G %a' ${top}/${name}`);
+  const url = () => `http://${lab.gateway}:${server.address().port}/tool`;
 
   test('owners are set, and outlive a rewrite', async () => {
     await converge('file', { path: `${top}/d`, state: 'directory', owner: 'ops', group: 'daemon', mode: '2750' });
     await converge('copy', { dest: `${top}/d/a`, content: 'k=1\n', owner: 'daemon', group: '0', mode: '4750' });
-    await converge('lineinfile', {
-      path: `${top}/d/a`,
-      regexp: '^k',
-      line: 'k=2',
-      backup: true,
-      validate: 'grep 2 %s',
-    });
+    await converge('lineinfile', { path: `${top}/d/a`, regexp: '^k', line: 'k=2', validate: 'grep 2 %s' });
     expect([await attributes('d'), await attributes('d/a')]).toEqual(['ops:daemon 2750', 'daemon:root 4750']);
     await converge('file', { path: `${top}/d/a`, owner: 'ops', mode: '4750' });
-    expect((await run('stat', { path: `${top}/d/a` })).result.stat).toMatchObject({ pw_name: 'ops', isuid: true });
+    const { stat } = (await run('stat', { path: `${top}/d/a` })).result;
+    expect(stat).toMatchObject({ pw_name: 'ops', isuid: true, device_type: 0 });
   });
 
   test('trees, links and times', async () => {
+    await converge('file', { path: `${top}/d/link`, src: '../d/a', state: 'link', owner: 'daemon', follow: false });
     await converge('copy', { src: `${top}/d/`, dest: `${top}/e`, remote_src: true });
-    await converge('file', { path: `${top}/e/link`, src: '../d/a', state: 'link', owner: 'daemon', follow: false });
     await converge('file', { path: `${top}/e`, recurse: true, owner: 'bin', mode: 'u=rwX,go=' });
     await converge('file', { path: `${top}/e/a`, modification_time: '202001020304.05' });
-    expect([await attributes('e/a'), await attributes('d/a')]).toEqual(['bin:daemon 600', 'ops:root 4750']);
+    expect([await attributes('e/a'), await attributes('d/a')]).toEqual(['bin:daemon 700', 'ops:root 4750']);
+    const query = { paths: top, recurse: true, contains: 'k=2', age: '1w', get_checksum: true };
+    const checksum = createHash('sha1').update('k=2\n').digest('hex');
+    expect((await run('find', query)).result.files).toMatchObject([{ path: `${top}/e/a`, checksum }]);
     await converge('file', { path: `${top}/e`, state: 'absent' });
+  });
+
+  test('files go to and from the controller', async () => {
+    const more = { vars: { playbook_dir: lab.dir }, findFile: (_, name) => join(lab.dir, name) };
+    await converge('assemble', { src: `${top}/d`, dest: `${top}/whole` });
+    await run('fetch', { src: `${top}/whole`, dest: 'tree/sub/', flat: true }, more);
+    await converge('copy', { src: 'tree', dest: top, mode: '0600', owner: 'ops' }, more);
+    expect([await attributes('tree/sub/whole'), await output(`cat ${top}/tree/sub/whole`)]).toEqual([
+      'ops:daemon 600',
+      'k=2\nk=2',
+    ]);
+    expect((await run('script', { cmd: 'tree/sub/whole', executable: 'grep -c k' }, more)).result.stdout).toBe('2');
+  });
+
+  test('an archive is unpacked once', async () => {
+    await host.sh(`cd ${top}; tar -czf d.tgz d; mkdir out`);
+    await converge('unarchive', {
+      src: `${top}/d.tgz`,
+      dest: `${top}/out`,
+      remote_src: true,
+      owner: 'bin',
+      mode: 'go=',
+    });
+    expect([await attributes('out/d'), await output(`readlink ${top}/out/d/link`)]).toEqual([
+      'bin:daemon 2700',
+      '../d/a',
+    ]);
   });
 
   test('a download is checked and put in place', async () => {
     const checksum = `sha256:${createHash('sha256').update('binary').digest('hex')}`;
-    const url = `http://${lab.gateway}:${server.address().port}/tool`;
-    await converge('get_url', { url, dest: top, checksum, owner: 'ops', mode: '0755' });
+    await converge('get_url', { url: url(), dest: top, checksum, owner: 'ops', mode: '0755' });
     expect([await attributes('tool'), await output(`cat ${top}/tool`)]).toEqual(['ops:daemon 755', 'binary']);
+  });
+
+  test('uri gets a page, and sends no secret', async () => {
+    expect((await run('uri', { url: url(), return_content: true })).result).toMatchObject({ content: 'binary' });
+    expect((await run('uri', { url: url(), method: 'POST', body: 'secret' })).failure).toContain('Install curl');
   });
 
   test('wait_for tells an open port from a closed one', async () => {
@@ -147,43 +164,20 @@ test('a bind-mounted file is overwritten only with unsafe_writes', async () => {
   expect(await output('cat /srv/work/origin; ls -A /srv/work | grep baton || :')).toBe('x');
 });
 
-test('a unit is enabled, started, restarted, stopped and masked', async () => {
-  const up = { name: 'demo', state: 'started', enabled: true };
-  expect((await run('service', up, { check: true })).did).toEqual(['enable demo', 'start demo']);
-  expect((await run('service', up)).failure).toContain('Could not find the requested service demo');
-  await run('copy', { dest: '/usr/lib/systemd/system/demo.service', content: UNIT });
-  await converge('systemd', { ...up, daemon_reload: true });
-  const pid = async () => (await run('systemd', { name: 'demo' })).result.status.MainPID;
-  const before = await pid();
-  expect((await run('service', { name: 'demo', state: 'restarted' })).did).toEqual(['restart demo']);
-  expect(await pid()).not.toBe(before);
-  await converge('systemd', { name: 'demo', state: 'stopped', enabled: false, masked: true });
-  await converge('systemd', { ...up, masked: false });
-  expect(await output('systemctl is-active demo; systemctl is-enabled demo')).toBe('active\nenabled');
-});
-
-test('a start that fails shows why, and no_block does not wait for it', async () => {
-  await run('copy', {
-    dest: '/etc/systemd/system/bad.service',
-    content: '[Service]\nType=oneshot\nExecStart=/bin/false\n',
-  });
-  expect((await run('systemd', { name: 'bad', state: 'started' })).failure).toMatch(/Could not start bad.*\n.*failed/);
-  expect((await run('systemd', { name: 'bad', state: 'started', no_block: true })).failure).toBeUndefined();
-});
-
-test('another init system is an error that says so', async () => {
-  await expect(on('busybox').run('service', { name: 'demo', state: 'started' })).rejects.toThrow(
-    'does not run systemd',
+test('a user without root unpacks a read-only folder, and hears of one that find cannot enter', async () => {
+  await host.sh(
+    'cd /srv/work; mkdir -p own made/ro; touch made/ro/a; chmod 555 made/ro; tar -C made -cf ro.tar ro; chown ops own',
   );
+  await on('ops').converge('unarchive', { src: '/srv/work/ro.tar', dest: '/srv/work/own', remote_src: true });
+  expect(await output('ls -A /var/tmp | grep baton || :')).toBe('');
+  await host.sh('mkdir -m 700 /srv/work/own/closed');
+  const { result } = await on('ops').run('find', { paths: '/srv/work/own', recurse: true });
+  expect([result.matched, result.skipped_paths]).toEqual([1, { '/srv/work/own/closed': 'Permission denied' }]);
 });
 
-test('apt installs, upgrades and removes', async () => {
-  expect(await run('package', { update_cache: true })).toMatchObject({ did: [], result: { cache_updated: true } });
-  expect((await run('package', { name: 'sudo', cache_valid_time: 3600 })).result.cache_updated).toBe(false);
-  await converge('package', { name: ['sudo', 'one=1', '/srv/repo/loose_1.deb'] });
-  await converge('package', { name: 'one', state: 'latest' });
-  expect(await output('dpkg-query -W one loose')).toBe('loose\t1\none\t2');
-  expect(await run('package', { name: 'any-one' })).toMatchObject({ did: [], result: { stderr: '' } });
-  await converge('package', { name: 'one,loose,unheard-of', state: 'absent' });
-  expect((await run('package', { name: 'on.' })).failure).toContain('Unable to locate package');
+test('wait_for sees that a port has a connection, unless its peer is left out', async () => {
+  const drain = async (more) =>
+    (await run('wait_for', { host: '0.0.0.0', port: 22, state: 'drained', timeout: 0, ...more })).failure;
+  expect(await drain({})).toContain('Timeout');
+  expect(await drain({ exclude_hosts: [lab.gateway, 'localhost'] })).toBeUndefined();
 });

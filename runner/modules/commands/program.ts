@@ -1,6 +1,7 @@
 import { lines, type Script, sh } from '../../connection/script.ts';
 import type { Payload, Reply } from '../../connection/shell.ts';
 import type { JsonObject } from '../../source/value.ts';
+import { encode } from '../../template/python/bytes.ts';
 import { expanded } from '../expand.ts';
 import type { ShellModule, TaskContext } from '../module.ts';
 import { failureOf } from '../steps.ts';
@@ -85,7 +86,7 @@ export function programModule<Args extends ProgramArgs>(
       }
       if (check && !args.creates && !args.removes) return { steps: [], result, skip: 'Check mode runs no command.' };
       const enter = !!args.chdir && sh`cd -- ${expanded(args.chdir)} || ${unstarted('null')}`;
-      const stdin = payload ?? (args.stdin && args.stdin + (args.stdin_add_newline ? '\n' : ''));
+      const stdin = payload ?? (args.stdin && encode(args.stdin + (args.stdin_add_newline ? '\n' : '')));
       return { steps: [{ summary: `run ${name}`, script: lines([enter, script]), stdin }], result };
     },
 

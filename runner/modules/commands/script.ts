@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { lines, sh } from '../../connection/script.ts';
+import type { Payload } from '../../connection/shell.ts';
 import { splitWords } from '../../connection/words.ts';
-import { localContent } from '../files/sources.ts';
+import { localPayload } from '../files/sources.ts';
 import { type ProgramArgs, programModule } from './program.ts';
 
 interface Args extends ProgramArgs {
@@ -13,7 +14,7 @@ interface Args extends ProgramArgs {
 const FIRST_WORD = /^\s*((?:"[^"]*"|'[^']*'|\\.|\S)+)(.*)$/s;
 
 /** The words of its #! line. Starting them ourselves works also where nothing in the temporary folder may be run. */
-function interpreterOf(bytes: unknown): string[] {
+function interpreterOf(bytes: Payload): string[] {
   const line = Buffer.isBuffer(bytes) ? /^#![ \t]*(\S+)[ \t]*(.*)/.exec(bytes.subarray(0, 256).toString()) : null;
   return (
     line
@@ -23,10 +24,10 @@ function interpreterOf(bytes: unknown): string[] {
   );
 }
 
-export const script = programModule<Args>(async ({ cmd, executable, decrypt }, task) => {
+export const script = programModule<Args>(({ cmd, executable, decrypt }, task) => {
   const [, first = '', rest = ''] = FIRST_WORD.exec(cmd) ?? [];
   const [name = ''] = splitWords(first);
-  const { stdin } = await localContent(task, name, decrypt);
+  const stdin = localPayload(task, name, decrypt);
   const interpreter = executable ? splitWords(executable) : interpreterOf(stdin);
   return {
     name,

@@ -13,7 +13,6 @@ import { fileName, locationOf, valuesIn } from './download/response.ts';
 
 interface Args extends Attributes, BodyArgs, Conditions, Manners {
   url: string;
-  method: string;
   status_code: number[];
   return_content: boolean;
   dest?: string;

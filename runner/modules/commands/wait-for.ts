@@ -1,18 +1,18 @@
-import { setTimeout as pause } from 'node:timers/promises';
 import { sh } from '../../connection/script.ts';
 import { InputError, TaskError } from '../../source/errors.ts';
 import { pythonRegExp } from '../../template/regex.ts';
 import { readFile } from '../files/read.ts';
 import { survey } from '../files/state.ts';
+import { firstMatch } from '../files/text.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
 import { failureOf, giveUp } from '../steps.ts';
+import { sleep } from '../system/restart/patience.ts';
+import { countConnections, type Draining } from './sockets.ts';
 
-interface Args {
-  host: string;
-  port?: number;
+interface Args extends Draining {
   path?: string;
   search_regex?: string;
-  state: 'started' | 'present' | 'stopped' | 'absent';
+  state: 'started' | 'present' | 'stopped' | 'absent' | 'drained';
   delay: number;
   sleep: number;
   timeout: number;
@@ -29,13 +29,14 @@ const NO_TOOL = 127;
 const CONNECT = 'exec 3<>"/dev/tcp/$0/$1" || exit 1; [ "$2" = 0 ] || timeout "$2" cat <&3 | head -c 65536';
 
 function waitsToGo({ state }: Args): boolean {
-  return state === 'stopped' || state === 'absent';
+  return state === 'stopped' || state === 'absent' || state === 'drained';
 }
 
 function describe(args: Args): string {
   const { host, port, path, search_regex, timeout } = args;
   const place = port ? `${host}:${port}` : path;
   if (!place) return `${timeout} s`;
+  if (args.state === 'drained') return `${place} to drain`;
   return `${search_regex ? `/${search_regex}/ in ` : ''}${place}${waitsToGo(args) ? ' to go' : ''}`;
 }
 
@@ -57,14 +58,14 @@ async function peek(path: string, { search_regex }: Args, { shell }: TaskContext
   return (await survey(shell, [{ path, follow: true }])).states[0].inode && '';
 }
 
-async function sleep(seconds: number, { signal }: TaskContext): Promise<void> {
-  await pause(seconds * 1000, undefined, { signal }).catch(() => {
-    throw new TaskError('The wait was interrupted.');
-  });
+async function look(args: Args, attempt: number, task: TaskContext): Promise<string | undefined> {
+  if (args.state === 'drained') return (await countConnections(task.shell, args)) > 0 ? '' : undefined;
+  return args.path ? peek(args.path, args, task) : knock(args, attempt, task);
 }
 
 export const waitFor: ActingModule<Args, { check: boolean }, Wait> = {
-  async probe({ port, path, search_regex }, { check, position }) {
+  async probe({ port, path, search_regex, state }, { check, position }) {
+    if (state === 'drained' && !port) throw new InputError('state: drained needs port.', { position });
     if (port && path) throw new InputError('wait_for takes either port or path, not both.', { position });
     if (search_regex && !port && !path) throw new InputError('search_regex needs port or path.', { position });
     return { check };
@@ -89,8 +90,8 @@ export const waitFor: ActingModule<Args, { check: boolean }, Wait> = {
     if (!port && !path) return { unchanged: true, result: fields() };
 
     for (let attempt = 1; ; attempt++) {
-      const text = await (path ? peek(path, args, task) : knock(args, attempt, task));
-      const match = text === undefined ? null : pattern.exec(text);
+      const text = await look(args, attempt, task);
+      const match = text === undefined ? null : firstMatch(pattern, text);
       if ((match === null) === waitsToGo(args)) return { unchanged: true, result: fields(match) };
       const left = timeout - elapsed();
       if (left <= 0) {

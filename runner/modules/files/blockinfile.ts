@@ -51,8 +51,8 @@ export const blockinfile = editingModule<Args>({
 
   edit(args, file) {
     const text = joinLines(withBlock(splitLines(file.text), args), file.text);
-    if (text === file.text) return { text, result: { msg: '' } };
+    if (!file.inode) return { text, result: { msg: 'File created' } };
     const change = args.state === 'absent' || !args.block ? 'Block removed' : 'Block inserted';
-    return { text, result: { msg: file.inode ? change : 'File created' } };
+    return { text, result: { msg: text === file.text ? '' : change } };
   },
 });

@@ -105,7 +105,8 @@ export function editingModule<Args extends EditArgs>(editor: Editor<Args>): Shel
         return { steps: [blocked(`edit ${path}`, `${path} does not exist.${remedy}`)], result: { rc: 257 } };
       }
       const { text, result } = editor.edit(args, file);
-      const isSame = text === file.text;
+      // An edit that reports a change may have made an empty file.
+      const isSame = text === file.text && (!!inode || !result.msg);
       const backupSuffix = args.backup && !isSame ? file.backupSuffix : undefined;
       const fields = { ...result, ...backupField(file, { backupSuffix }) };
       return {

@@ -1,5 +1,5 @@
 import { InputError, TaskError } from '../../source/errors.ts';
-import { decode, encode } from './text.ts';
+import { decode, encode } from '../../template/python/bytes.ts';
 
 export interface Codec {
   decode(bytes: Buffer): string;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { lines, sh } from '../../connection/script.ts';
+import { lines, type Script, sh } from '../../connection/script.ts';
 import { InputError } from '../../source/errors.ts';
 import { expanded } from '../expand.ts';
 import type { ActingModule, ShellStep } from '../module.ts';
@@ -34,7 +34,11 @@ interface State {
   times: string;
 }
 
-const LIST_BELOW = sh`[ ! -d "$p" ] || { cd -- "$p" && find . -exec stat -c %f:%u:%g:%U:%G {} + | sort -u; }`;
+/** Looking the names up takes most of the time, so it is done only if one is wanted. */
+function listBelow({ owner, group }: Attributes): Script {
+  const format = `%f:%u:%g:${owner ? '%U' : ''}:${group ? '%G' : ''}`;
+  return sh`[ ! -d "$p" ] || { cd -- "$p" && find . -exec stat -c ${format} {} + | sort -u; }`;
+}
 
 function checkArguments({ state, src, recurse }: Args): void {
   const isLink = state === 'link' || state === 'hard';
@@ -112,7 +116,7 @@ export const file: ActingModule<Args, State, FileStep> = {
       sh`printf '\0'`,
       recurse && readLabels(args, true),
       sh`printf '\0'`,
-      recurse && LIST_BELOW,
+      recurse && listBelow(args),
     ]);
     const { states, tail } = await survey(shell, target ? [target, look] : [look], more);
     const [text = '', times = '', labelsBelow = '', listing = ''] = tail.toString().split('\0');

@@ -2,13 +2,13 @@ import { posix } from 'node:path';
 import { sh } from '../../connection/script.ts';
 import type { Shell } from '../../connection/shell.ts';
 import type { JsonObject } from '../../source/value.ts';
-import { pythonRegExp } from '../../template/regex.ts';
+import { pythonRegExp, withDeadline } from '../../template/regex.ts';
 import { expanded } from '../expand.ts';
 import type { ShellModule } from '../module.ts';
 import { codecFor } from './encodings.ts';
 import { inodeFields } from './inode-fields.ts';
 import type { Algorithm } from './state.ts';
-import { type Criteria, inodeTest, matcherAtStart, nameTest } from './tree/criteria.ts';
+import { type Criteria, inodeTest, nameTest } from './tree/criteria.ts';
 import { type Entry, listNames, readNames, unpackNames } from './tree/listing.ts';
 
 interface Args extends Criteria {
@@ -52,12 +52,13 @@ LC_ALL=C find ${follow ? ['-L'] : []} . -mindepth 1 ${deepest ? ['-maxdepth', de
 async function containing(shell: Shell, folder: string, files: [string, Entry][], args: Args) {
   const { contains, read_whole_file, encoding } = args;
   if (!contains || args.file_type !== 'file') return files;
-  const [anywhere, atStart] = [pythonRegExp(contains), matcherAtStart(contains)];
+  const pattern = pythonRegExp(contains, read_whole_file ? '' : 'y');
   const codec = await codecFor(encoding);
   const kept = new Set<string>();
   for await (const [name, bytes] of readNames(shell, folder, files)) {
     const text = codec.decode(bytes).replace(/\r\n?/g, '\n');
-    if (read_whole_file ? anywhere.test(text) : text.match(/[^\n]*\n|[^\n]+/g)?.some(atStart)) kept.add(name);
+    const parts = read_whole_file ? [text] : (text.match(/[^\n]*\n|[^\n]+/g) ?? []);
+    if (withDeadline(pattern, text.length, () => parts.some((part) => part.search(pattern) >= 0))) kept.add(name);
   }
   return files.filter(([name]) => kept.has(name));
 }
@@ -66,10 +67,10 @@ async function search(shell: Shell, path: string, args: Args): Promise<Finding> 
   const [hasName, fits] = [nameTest(args), inodeTest(args)];
   const { folder, now, names, skipped } = await walk(shell, path, args);
   const named = names.filter((name) => hasName(posix.basename(name))).sort();
-  const entries = [...(await listNames(shell, sh`${folder}`, named, {}))].filter(([, { inode }]) => fits(inode, now));
+  const entries = [...(await listNames(shell, folder, named, {}))].filter(([, { inode }]) => fits(inode, now));
   const matches = (await containing(shell, folder, entries, args)).slice(0, args.limit);
   const toHash = args.get_checksum ? matches.map(([name]) => name) : [];
-  const hashed = await listNames(shell, sh`${folder}`, toHash, { hash: args.checksum_algorithm });
+  const hashed = await listNames(shell, folder, toHash, { hash: args.checksum_algorithm });
   const files = matches.map(([name, { inode }]) => {
     const fields = inodeFields(posix.join(folder, name), inode);
     fields.pw_name ??= '';

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Payload } from '../../connection/shell.ts';
 import { InputError } from '../../source/errors.ts';
 import { isVaultFile } from '../../source/text-file.ts';
 import { isVault } from '../../source/vault/cipher.ts';
@@ -62,12 +63,13 @@ export async function localSources(path: string, reading: Reading): Promise<Sour
   }
 }
 
-/** One of the task's own files. */
-export async function localContent(task: TaskContext, name: string, decrypt: boolean): Promise<Content> {
-  const path = task.findFile('files', name);
-  const stats = statSync(path);
-  if (!stats.isFile()) throw new InputError(`${path} is not a file.`, { position: task.position });
-  return readContent(path, stats, decrypt);
+/** One of the task's own files, to send to a host. A small one is in memory. */
+export function localPayload(task: TaskContext, name: string, decrypt: boolean): Payload {
+  const file = task.findFile('files', name);
+  const stats = statSync(file);
+  if (!stats.isFile()) throw new InputError(`${file} is not a file.`, { position: task.position });
+  if (decrypt && isVaultFile(file)) return openVault(readFileSync(file), file);
+  return stats.size <= SMALL_FILE_BYTES ? readFileSync(file) : { file };
 }
 
 /** What was seen on the host, as a source. */

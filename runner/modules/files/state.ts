@@ -66,8 +66,17 @@ export function parseInode(line: string): Inode | undefined {
   return {
     kind: KINDS[(bits >> 12) as keyof typeof KINDS],
     mode: bits & 0o7777,
-    ...{ uid: at(1), gid: at(2), owner: fields[3] ?? '', group: fields[4] ?? '' },
-    ...{ size: at(5), number: at(6), device: at(7), links: at(8), atime: time(0), mtime: time(1), ctime: time(2) },
+    uid: at(1),
+    gid: at(2),
+    owner: fields[3] ?? '',
+    group: fields[4] ?? '',
+    size: at(5),
+    number: at(6),
+    device: at(7),
+    links: at(8),
+    atime: time(0),
+    mtime: time(1),
+    ctime: time(2),
   };
 }
 

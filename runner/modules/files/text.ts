@@ -1,27 +1,6 @@
-import { isUtf8 } from 'node:buffer';
+import { withDeadline } from '../../template/regex.ts';
 
-/* A file's bytes as text that can be edited and written back with no other byte changed. */
-
-/** Well-formed UTF-8 characters of several bytes, as Latin-1 reads them; or else, in the group, one stray byte. */
-const BEYOND_ASCII =
-  /(?:[\xc2-\xdf]|(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf])|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])[\x80-\xbf]|([\x80-\xff])/g;
-const STRAY = /([\udc80-\udcff])/u;
-const STRAY_BASE = 0xdc00;
-
-/** A byte that is not UTF-8 becomes a lone surrogate, as in Python, which `encode` turns back. */
-export function decode(bytes: Buffer): string {
-  if (isUtf8(bytes)) return bytes.toString();
-  return bytes
-    .toString('latin1')
-    .replace(BEYOND_ASCII, (character, stray?: string) =>
-      stray ? String.fromCharCode(STRAY_BASE + stray.charCodeAt(0)) : Buffer.from(character, 'latin1').toString(),
-    );
-}
-
-export function encode(text: string): Buffer {
-  const parts = text.split(STRAY);
-  return Buffer.concat(parts.map((part, index) => Buffer.from(part, index % 2 ? 'latin1' : 'utf8')));
-}
+/* A file's text as lines that can be edited and joined again with no other character changed. */
 
 export interface Line {
   text: string;
@@ -53,4 +32,14 @@ export function newLines(text: string): Line[] {
 /** As in Ansible, a pattern sees the newline at the end of a line. It does not see a carriage return before it. */
 export function search(pattern: RegExp, { text, end }: Line): RegExpExecArray | null {
   return pattern.exec(end ? `${text}\n` : text);
+}
+
+/** For each line, whether the pattern matches it. */
+export function matchLines(pattern: RegExp, lines: Line[]): boolean[] {
+  const length = lines.reduce((sum, { text }) => sum + text.length, 0);
+  return withDeadline(pattern, length, () => lines.map((line) => search(pattern, line) !== null));
+}
+
+export function firstMatch(pattern: RegExp, text: string): RegExpExecArray | null {
+  return withDeadline(pattern, text.length, () => pattern.exec(text));
 }

@@ -1,9 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync, symlinkSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { userInfo } from 'node:os';
+import { expect, onTestFinished, test } from 'vitest';
+import { encrypt } from '../../../runner/source/vault/cipher.ts';
+import { keyring } from '../../../runner/source/vault/keyring.ts';
 import { localHost } from './harness.ts';
 
 const { run, converge, write, at, tree, shellWith } = localHost();
+const PASSWORD = Buffer.from('sesame');
 
 test.each([
   { content: '', written: '' },
@@ -77,6 +81,45 @@ test.each([
   expect((await run('copy', { src, dest: 'out', remote_src })).did).toEqual([`write ${top}/sub/.b c`]);
 });
 
+test('a tree takes the same few requests whatever its size, and any bytes and names survive', async () => {
+  const names = ['-n', "it's", 'a\nb', 'c\\d', ...Array.from({ length: 30 }, (_, index) => `${index % 3}/${index}`)];
+  for (const name of names) write(`src/${name}`, randomBytes(300));
+  let requests = 0;
+  const shell = { run: (request) => ++requests && shellWith().run(request) };
+  await run('copy', { src: 'src/', dest: 'out' }, { shell });
+  expect(requests).toBe(4);
+  for (const name of names) expect(tree()[`out/${name}`]).toBe(tree()[`src/${name}`]);
+  expect((await run('copy', { src: 'src/', dest: 'out' })).did).toEqual([]);
+});
+
+test('many files are known by the names of their owners too', async () => {
+  for (let index = 0; index < 201; index++) write(`d/${index}`, '');
+  const { files } = (await run('find', { paths: 'd' })).result;
+  expect(files.map(({ pw_name }) => pw_name)).toEqual(Array(201).fill(userInfo().username));
+});
+
+test('each changed file of a tree has its diff', async () => {
+  for (const [name, text] of Object.entries({ 'src/a': 'new', 'src/b': 'added', 'out/a': 'old' })) write(name, text);
+  const { steps } = await converge('copy', { src: 'src/', dest: 'out' }, { diff: true });
+  expect(steps.map(({ diff }) => [diff.before, diff.after])).toEqual([
+    ['old', 'new'],
+    ['', 'added'],
+  ]);
+});
+
+test.each([
+  ['copy', { src: 'in/sealed' }],
+  ['template', { src: 'in/sealed' }],
+  ['assemble', { src: 'in', remote_src: false }],
+])('%s opens a vault, and shows none of it', async (name, args) => {
+  keyring.keys.push({ id: 'default', password: PASSWORD });
+  onTestFinished(() => void keyring.keys.pop());
+  write('in/sealed', encrypt(Buffer.from('hush\n'), PASSWORD));
+  write('out', 'older hush\n');
+  const outcome = await converge(name, { ...args, dest: 'out' }, { diff: true });
+  expect([tree().out, JSON.stringify(outcome).includes('hush')]).toEqual(['644 hush\n', false]);
+});
+
 test('a tree goes into the home folder', async () => {
   write('src/a b', '1');
   await converge('copy', { src: 'src/', dest: '~' });
@@ -86,10 +129,10 @@ test('a tree goes into the home folder', async () => {
 test.each([
   [{ dest: 'a' }, 'either src or content'],
   [{ dest: 'a/', content: '' }, 'must name a file'],
-  [{ dest: 'a', src: 'sealed' }, 'vault'],
+  [{ dest: 'a', src: 'sealed' }, 'no password was given'],
   [{ dest: 'a', src: 'loop' }, 'would not end'],
 ])('copy refuses %j', async (args, message) => {
-  write('sealed', '$ANSIBLE_VAULT;1.1;AES256\n00\n');
+  write('sealed', encrypt(Buffer.from('x'), PASSWORD));
   write('loop/a', '');
   symlinkSync('.', at('loop/again'));
   await expect(run('copy', args)).rejects.toThrow(message);

@@ -1,7 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decode, encode, joinLines, splitLines } from '../../../runner/modules/files/text.ts';
+import { joinLines, splitLines } from '../../../runner/modules/files/text.ts';
+import { decode, encode } from '../../../runner/template/python/bytes.ts';
 import { localHost } from './harness.ts';
 
 const { run, converge, write, at, tree } = localHost();

@@ -5,10 +5,12 @@ import type { Payload } from '../../../connection/shell.ts';
 import { InputError } from '../../../source/errors.ts';
 import { fromJson, type Json, type JsonObject } from '../../../source/value.ts';
 import { toText } from '../../../template/index.ts';
+import { encode } from '../../../template/python/bytes.ts';
 import { writeJson } from '../../../template/python/json.ts';
 import type { TaskContext } from '../../module.ts';
 
 export interface BodyArgs {
+  method: string;
   body?: Json;
   body_format: 'raw' | 'json' | 'form-urlencoded' | 'form-multipart';
   src?: string;
@@ -63,7 +65,7 @@ function multipart(body: Json | undefined, task: TaskContext): Body {
   return { payload, type: `multipart/form-data; boundary=${boundary}` };
 }
 
-export function bodyOf({ body, body_format, src, remote_src }: BodyArgs, task: TaskContext): Body {
+export function bodyOf({ method, body, body_format, src, remote_src }: BodyArgs, task: TaskContext): Body {
   if (src && body !== undefined) throw new InputError('Give either body or src, not both.');
   if (body_format === 'form-multipart') {
     if (remote_src) throw new InputError('The files of a multipart form cannot come from the host.');
@@ -77,8 +79,10 @@ export function bodyOf({ body, body_format, src, remote_src }: BodyArgs, task: T
   const typed = types[body_format];
   if (src)
     return { ...typed, ...(remote_src ? { hostPath: src } : { payload: { file: task.findFile('files', src) } }) };
-  if (body === undefined) return typed;
-  if (typeof body === 'string') return { ...typed, payload: body };
+  // Ansible writes a missing body as JSON too.
+  if (body === undefined)
+    return body_format === 'json' && !/^(?:GET|HEAD)$/i.test(method) ? { ...typed, payload: 'null' } : typed;
+  if (typeof body === 'string') return { ...typed, payload: encode(body) };
   if (body_format === 'form-urlencoded') return { ...typed, payload: urlEncoded(body) };
   if (body_format === 'raw' && typeof body === 'object') {
     throw new InputError('A body that is a list or mapping needs a body_format, such as json.');

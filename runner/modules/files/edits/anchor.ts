@@ -1,5 +1,5 @@
 import { pythonRegExp } from '../../../template/regex.ts';
-import { joinLines, type Line, search } from '../text.ts';
+import { firstMatch, joinLines, type Line, matchLines } from '../text.ts';
 
 /** Where new lines go. */
 export interface Anchor {
@@ -12,8 +12,8 @@ export function mistakeInAnchor({ insertafter, insertbefore }: Anchor): string |
   return insertafter && insertbefore ? 'Give either insertafter or insertbefore, not both.' : undefined;
 }
 
-export function findLine(lines: Line[], { firstmatch }: Anchor, matches: (line: Line) => boolean): number {
-  return firstmatch ? lines.findIndex(matches) : lines.findLastIndex(matches);
+export function chosenMatch(matches: boolean[], { firstmatch }: Anchor): number {
+  return firstmatch ? matches.indexOf(true) : matches.lastIndexOf(true);
 }
 
 /** The end of the file, if nothing matches. */
@@ -21,8 +21,7 @@ export function insertionPoint(lines: Line[], anchor: Anchor): number {
   const place = anchor.insertafter || anchor.insertbefore || 'EOF';
   if (place === 'BOF') return 0;
   if (place === 'EOF') return lines.length;
-  const pattern = pythonRegExp(place);
-  const index = findLine(lines, anchor, (line) => search(pattern, line) !== null);
+  const index = chosenMatch(matchLines(pythonRegExp(place), lines), anchor);
   return index < 0 ? lines.length : index + (anchor.insertafter ? 1 : 0);
 }
 
@@ -31,7 +30,7 @@ export function blockInsertionPoint(lines: Line[], anchor: Anchor): number {
   const place = anchor.insertafter || anchor.insertbefore || '';
   if (!/^\(\?[a-z]*m/.test(place)) return insertionPoint(lines, anchor);
   const text = joinLines(lines).replaceAll('\r\n', '\n');
-  const match = pythonRegExp(place).exec(text);
+  const match = firstMatch(pythonRegExp(place), text);
   if (!match) return lines.length;
   const upTo = match.index + (anchor.insertafter ? match[0].length : 0);
   return Math.min(lines.length, text.slice(0, upTo).split('\n').length - (anchor.insertafter ? 0 : 1));

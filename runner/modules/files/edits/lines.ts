@@ -1,6 +1,6 @@
 import { expandReplacement, pythonRegExp } from '../../../template/regex.ts';
-import { type Line, newLines, search } from '../text.ts';
-import { type Anchor, findLine, insertionPoint } from './anchor.ts';
+import { type Line, matchLines, newLines, search } from '../text.ts';
+import { type Anchor, chosenMatch, insertionPoint } from './anchor.ts';
 
 export interface LineEdit extends Anchor {
   state: 'present' | 'absent';
@@ -17,10 +17,9 @@ interface Edited {
   found?: number;
 }
 
-function matcherOf({ regexp, search_string }: LineEdit): ((line: Line) => boolean) | undefined {
-  if (search_string !== undefined) return ({ text }) => text.includes(search_string);
-  const pattern = regexp === undefined ? undefined : pythonRegExp(regexp);
-  return pattern && ((line) => search(pattern, line) !== null);
+function matchesIn(lines: Line[], { regexp, search_string }: LineEdit): boolean[] | undefined {
+  if (search_string !== undefined) return lines.map(({ text }) => text.includes(search_string));
+  return regexp === undefined ? undefined : matchLines(pythonRegExp(regexp), lines);
 }
 
 /** An empty text is one empty line. */
@@ -33,8 +32,7 @@ function holds(lines: Line[], wanted: Line[]): boolean {
 
 function ensure(lines: Line[], edit: LineEdit): Edited {
   const { line = '', regexp = '', backrefs } = edit;
-  const matches = matcherOf(edit);
-  const index = matches ? findLine(lines, edit, matches) : -1;
+  const index = chosenMatch(matchesIn(lines, edit) ?? [], edit);
   const old = lines[index];
   const match = old && backrefs && search(pythonRegExp(regexp), old);
   const wanted = linesIn(match ? expandReplacement(line, match) : line);
@@ -50,8 +48,8 @@ function ensure(lines: Line[], edit: LineEdit): Edited {
 export function editLines(lines: Line[], edit: LineEdit): Edited {
   if (edit.state === 'present') return ensure(lines, edit);
   const unwanted = edit.line?.replace(/\r?\n$/, '');
-  const matches = matcherOf(edit) ?? (({ text }: Line) => text === unwanted);
-  const kept = lines.filter((line) => !matches(line));
+  const matches = matchesIn(lines, edit) ?? lines.map(({ text }) => text === unwanted);
+  const kept = lines.filter((_, index) => !matches[index]);
   const found = lines.length - kept.length;
   return { lines: kept, msg: found ? `${found} line(s) removed` : '', found };
 }

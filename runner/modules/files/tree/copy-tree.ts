@@ -33,7 +33,7 @@ export async function probeTree(args: TreeArgs, sources: Source[], { shell, diff
   const [top] = (await survey(shell, [{ ...place, labels: args }])).states;
   const pathOf = (name: string) => (name ? top.path.replace(/\/$/, '') + name : top.path);
   const names = top.inode ? sources.map(({ name }) => name) : [];
-  const found = await listNames(shell, sh`${top.path}`, names, { hash: 'sha256' });
+  const found = await listNames(shell, top.path, names, { hash: 'sha256' });
   const targets = new Map<string, FileState>();
   for (const [name, { inode, digest }] of found)
     targets.set(name, { path: pathOf(name), inode, digest, umask: top.umask });

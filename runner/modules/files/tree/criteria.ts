@@ -30,18 +30,10 @@ export function wildcardRegExp(pattern: string): RegExp {
   return pythonRegExp(`\\A${source}\\Z`, 's');
 }
 
-/** Python's `match`: at the start, and not necessarily to the end. */
-export function matcherAtStart(pattern: string): (text: string) => boolean {
-  const sticky = pythonRegExp(pattern, 'y');
-  return (text) => text.search(sticky) === 0;
-}
-
 export function nameTest({ patterns, excludes, use_regex, hidden }: Criteria): (name: string) => boolean {
   const anyOf = (list: string[]) => {
-    const tests = list.map((each) =>
-      use_regex ? matcherAtStart(each) : RegExp.prototype.test.bind(wildcardRegExp(each)),
-    );
-    return (name: string) => tests.some((test) => test(name));
+    const compiled = list.map((each) => (use_regex ? pythonRegExp(each, 'y') : wildcardRegExp(each)));
+    return (name: string) => compiled.some((pattern) => name.search(pattern) === 0);
   };
   const [isWanted, isExcluded] = [anyOf(patterns), anyOf(excludes)];
   return (name) => (hidden || !name.startsWith('.')) && (patterns.length === 0 || isWanted(name)) && !isExcluded(name);

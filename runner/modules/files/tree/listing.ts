@@ -1,10 +1,10 @@
 import { randomToken } from '../../../connection/protocol.ts';
 import { lines, type Script, sh } from '../../../connection/script.ts';
 import type { Shell } from '../../../connection/shell.ts';
+import { decode, encode } from '../../../template/python/bytes.ts';
 import { runStep } from '../../steps.ts';
 import { checkSize, READ_LIMIT_BYTES } from '../read.ts';
 import { type Algorithm, INODE_FORMAT, type Inode, parseInode } from '../state.ts';
-import { decode, encode } from '../text.ts';
 
 /* Many files of one folder at the cost of a few forks. A name is '' for the folder itself, or starts with a slash. */
 
@@ -19,11 +19,15 @@ interface Detail {
   follow?: boolean | undefined;
   hash?: Algorithm | undefined;
   targets?: boolean | undefined;
+  /** Whether owners and groups have their names. stat looks those up anew for every file. */
+  isNamed?: boolean;
 }
 
 /** No name holds two slashes in a row, so they can end one. */
 const STAT_LINE = /\.(.*?)\/\/([^\n]*)\n/gs;
 const HASH_LINE = /(\\?)([\da-f]{32,}) {2}\.(.*?)\n(?=\\?[\da-f]{32,} {2}\.\/|$)/gs;
+/** Up to this many, looking up the names of every file's owners is quicker than a second request. */
+const FEW_FILES = 200;
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r' };
 
 /** As `find . -print0` prints them. */
@@ -35,10 +39,11 @@ export function unpackNames(bytes: Buffer): string[] {
 }
 
 /** Describes the names on its standard input, in records that each start with a letter for their kind. */
-export function describeNames({ follow, hash, targets }: Detail): Script {
+export function describeNames({ follow, hash, targets, isNamed }: Detail): Script {
+  const format = isNamed ? INODE_FORMAT : INODE_FORMAT.replace('%U:%G', ':');
   const isFile = follow ? sh`[ -f "$f" ]` : sh`[ ! -L "$f" ] && [ -f "$f" ]`;
   const each = lines([
-    sh`printf S; TZ=UTC0 stat ${follow ? ['-L'] : []} -c ${`%n//${INODE_FORMAT}`} "$@" 2>/dev/null; printf '\0'`,
+    sh`printf S; TZ=UTC0 stat ${follow ? ['-L'] : []} -c ${`%n//${format}`} "$@" 2>/dev/null; printf '\0'`,
     hash && sh`printf H; for f; do ${isFile} && [ -r "$f" ] && printf '%s\0' "$f"; done | xargs -0r ${`${hash}sum`}`,
     hash && sh`printf '\0'`,
     targets && sh`for f; do [ ! -L "$f" ] || { printf 'L%s//' "$f"; readlink "$f"; printf '\0'; }; done`,
@@ -66,11 +71,26 @@ export function parseListing(bytes: Buffer): Map<string, Entry> {
   return entries;
 }
 
-/** Names that are not there are left out. `folder` is one word. */
-export async function listNames(shell: Shell, folder: Script, names: readonly string[], detail: Detail) {
+async function listOnce(shell: Shell, folder: string, names: readonly string[], detail: Detail) {
   if (names.length === 0) return new Map<string, Entry>();
   const script = sh`[ ! -d ${folder} ] || { cd -- ${folder} && ${describeNames(detail)}; }`;
-  return parseListing(await runStep(shell, { summary: 'look at the files', script, stdin: packNames(names) }));
+  return parseListing(await runStep(shell, { summary: `look into ${folder}`, script, stdin: packNames(names) }));
+}
+
+/** Names that are not there are left out. */
+export async function listNames(shell: Shell, folder: string, names: readonly string[], detail: Detail) {
+  const isNamed = names.length <= FEW_FILES;
+  const entries = await listOnce(shell, folder, names, { ...detail, isNamed });
+  if (isNamed) return entries;
+  const idsOf = ({ uid, gid }: Inode) => `${uid}:${gid}`;
+  const samples = new Map(Array.from(entries, ([name, { inode }]) => [idsOf(inode), name]));
+  const named = await listOnce(shell, folder, [...samples.values()], { follow: detail.follow, isNamed: true });
+  const byIds = new Map(Array.from(named.values(), ({ inode }) => [idsOf(inode), inode]));
+  for (const { inode } of entries.values()) {
+    const { owner = '', group = '' } = byIds.get(idsOf(inode)) ?? {};
+    Object.assign(inode, { owner, group });
+  }
+  return entries;
 }
 
 async function readBatch(shell: Shell, folder: string, names: string[]): Promise<Buffer[]> {

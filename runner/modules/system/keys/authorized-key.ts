@@ -6,7 +6,7 @@ import { fetchScript, parseUrl, publicUrl } from '../../commands/download/reques
 import { editSteps } from '../../files/edit.ts';
 import { readFile } from '../../files/read.ts';
 import { behindLink } from '../../files/state.ts';
-import { decode, encode } from '../../files/text.ts';
+import { decode, encode } from '../../../template/python/bytes.ts';
 import type { FileState } from '../../files/write.ts';
 import type { ShellModule } from '../../module.ts';
 import { blocked, giveUp, runStep } from '../../steps.ts';

@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { findDigest, parseChecksum } from '../../../runner/modules/commands/download/checksum.ts';
 import { localHost } from './harness.ts';
@@ -17,10 +18,19 @@ const which = (program) => spawnSync('sh', ['-c', `command -v ${program}`], { en
 
 let base;
 let asked;
-const server = createServer(({ url, headers }, response) => {
+const server = createServer(async (request, response) => {
+  const { url, headers } = request;
+  const body = await text(request);
   asked.push(url);
   if (url === '/stall') return response.write('b');
   if (url === '/moved') return response.writeHead(302, { location: '/k3s' }).end();
+  if (url === '/away')
+    return response.writeHead(307, { location: `${base.replace('127.0.0.1', 'localhost')}/echo` }).end();
+  if (url === '/astray') return response.writeHead(302, { location: 'file:///etc/passwd' }).end();
+  if (url.startsWith('/echo'))
+    return response
+      .writeHead(200, { 'content-type': 'application/json', failed: 'yes' })
+      .end(JSON.stringify({ ...headers, body }));
   if (url === '/sums') return response.end(`${OTHER}  k3s-arm64\n${GOOD}  k3s\n`);
   if (url.startsWith('/private')) {
     const isKnown = headers.authorization === `Basic ${btoa(`me:${PASSWORD}`)}` && headers['x-key'] === 'sesame';
@@ -59,7 +69,7 @@ describe.each(['curl', 'wget'].filter(which))('with %s alone', (program) => {
   // Each program on this PATH notes its arguments, then runs the real one.
   beforeAll(() => {
     bin = mkdtempSync(join(tmpdir(), 'bin-'));
-    for (const name of [program, ...'stat readlink sha1sum sha256sum mktemp rm mv cp chmod chown'.split(' ')]) {
+    for (const name of [program, ...'stat readlink sha1sum sha256sum mktemp rm mv cp chmod chown cat'.split(' ')]) {
       const script = `#!/bin/sh\necho "$*" >>${bin}/log\nexec ${which(name)} "$@"\n`;
       writeFileSync(join(bin, name), script, { mode: 0o755 });
     }
@@ -99,11 +109,42 @@ describe.each(['curl', 'wget'].filter(which))('with %s alone', (program) => {
     async (force_basic_auth) => {
       const login = { url_username: 'me', url_password: PASSWORD, headers: { 'X-Key': 'sesame' }, force_basic_auth };
       const outcome = await converge('get_url', { url: `${base}/private?token=hush`, dest: 'a', ...login }, on());
-      const log = spawnSync('cat', [join(bin, 'log')], { encoding: 'utf8' }).stdout;
+      const log = readFileSync(join(bin, 'log'), 'utf8');
       expect(log).toContain('--config');
       expect(log + JSON.stringify(outcome)).not.toMatch(/w#rd|sesame|hush/);
     },
   );
+
+  const secrets = {
+    user: 'me',
+    password: PASSWORD,
+    force_basic_auth: true,
+    headers: { 'X-Key': 'sesame' },
+    method: 'PUT',
+    body: 'hush',
+  };
+
+  test('uri sends its credentials, headers and body through no argument list', async () => {
+    const { result } = await run('uri', { url: `${base}/echo?hush`, ...secrets }, on());
+    expect(result.json).toMatchObject({
+      authorization: `Basic ${btoa(`me:${PASSWORD}`)}`,
+      'x-key': 'sesame',
+      body: 'hush',
+    });
+    expect(readFileSync(join(bin, 'log'), 'utf8')).not.toMatch(/w#rd|sesame|hush/);
+  });
+
+  test('uri takes no credentials to another server, and follows no redirect to a file', async () => {
+    const { json } = (await run('uri', { url: `${base}/away`, ...secrets, follow_redirects: 'all' }, on())).result;
+    expect([json.authorization, json.body]).toEqual([undefined, 'hush']);
+    expect((await run('uri', { url: `${base}/astray` }, on())).failure).toContain('Status code was 302');
+  });
+
+  test('uri reads the body of an error, and takes a stalled answer for none', async () => {
+    const { result } = await run('uri', { url: `${base}/missing`, status_code: 404, return_content: true }, on());
+    expect(result.content).toBe('binary');
+    expect((await run('uri', { url: `${base}/stall`, timeout: 1 }, on())).result.status).toBe(-1);
+  });
 });
 
 test('check mode needs no network', async () => {

@@ -1,0 +1,46 @@
+import { type Script, sh } from '../../../connection/script.ts';
+import { InputError } from '../../../source/errors.ts';
+
+export interface Selection {
+  include: string[];
+  exclude: string[];
+  extra_opts: string[];
+  keep_newer: boolean;
+}
+
+/** With these, tar would write outside the folder of a trial. */
+const ESCAPING = /^(?:-[a-zA-Z]*[PC]|-:$|-d|--abs|--dir|--to-command)/;
+
+export function checkSelection({ include, exclude, extra_opts }: Selection): void {
+  if (include.length > 0 && exclude.length > 0) throw new InputError('Give either include or exclude, not both.');
+  const escaping = extra_opts.find((option) => ESCAPING.test(option));
+  if (escaping)
+    throw new InputError(`extra_opts cannot hold ${escaping}.`, { remedy: 'Let dest say where the files go.' });
+}
+
+/** Sets `$kind` to the program that unpacks it, by its content. */
+export function recognise(archive: Script): Script {
+  return sh`case $(head -c 3 <${archive}) in "$(printf 'PK\003')") kind=unzip;; *) kind=tar;; esac 2>/dev/null
+command -v $kind >/dev/null || { echo "The host needs $kind to unpack this archive." >&2; exit 1; }`;
+}
+
+/** Unpacks into the present folder, and prints the members as tar or unzip names them. */
+export function unpack(archive: Script, { include, exclude, extra_opts, keep_newer }: Selection): Script {
+  const forTar = [
+    ...extra_opts,
+    ...exclude.map((pattern) => `--exclude=${pattern}`),
+    ...(keep_newer ? ['--keep-newer-files'] : []),
+  ];
+  // A link to a folder, such as /bin, must not be replaced with a folder.
+  const gnu = '--show-transformed-names --quoting-style=literal --keep-directory-symlink';
+  return sh`if [ $kind = unzip ]; then
+unzip -o ${keep_newer ? ['-u'] : []} ${extra_opts} ${archive} ${include} ${exclude.length > 0 ? ['-x', ...exclude] : []}
+else case $(tar --version 2>&1) in *GNU*) gnu=${gnu};; *) gnu=;; esac
+tar -xv $gnu ${forTar} -f ${archive} -- ${include}; fi </dev/null`;
+}
+
+/** The members that `unpack` printed. Of a zip file only the folders are needed, since every file is a member. */
+export function membersIn(printed: string, isZip: boolean): string[] {
+  if (isZip) return Array.from(printed.matchAll(/^ +creating: (.*\/) *$/gm), ([, name = '']) => name);
+  return printed.split('\n').slice(0, -1);
+}
