@@ -11,9 +11,9 @@ import { startHosts } from './support/hosts.ts';
 const SETUP = `set -e
 mkdir -p /srv/busybox /srv/work
 tar -xOf /opt/stand-in/images/busybox.tar layer.tar | tar -xC /srv/busybox
-mkdir -p /srv/busybox/dev /srv/busybox/etc /srv/busybox/proc /srv/busybox/srv/work /srv/busybox/tmp
+mkdir -p /srv/busybox/dev /srv/busybox/etc /srv/busybox/proc /srv/busybox/sys /srv/busybox/srv/work /srv/busybox/tmp
 mount --bind /dev /srv/busybox/dev; mount --bind /proc /srv/busybox/proc; mount --bind /srv/work /srv/busybox/srv/work
-cp /etc/passwd /etc/group /srv/busybox/etc`;
+mount --bind /sys /srv/busybox/sys; cp /etc/passwd /etc/group /srv/busybox/etc`;
 const SNAPSHOT = `find /srv/work -printf '%p %m %u %g %T@\\n'`;
 
 const connections = new Connections({ warn() {} });
@@ -93,7 +93,7 @@ describe("with BusyBox's tools", () => {
       'ops:daemon 600',
       'k=2\nk=2',
     ]);
-    expect((await run('script', { cmd: 'tree/sub/whole', executable: 'grep -c k' }, more)).result.stdout).toBe('2');
+    expect((await run('script', { cmd: 'tree/sub/whole', executable: 'grep -c k' }, more)).result.stdout).toBe('2\n');
   });
 
   test('an archive is unpacked once', async () => {

@@ -18,9 +18,10 @@ export function checkSelection({ include, exclude, extra_opts }: Selection): voi
     throw new InputError(`extra_opts cannot hold ${escaping}.`, { remedy: 'Let dest say where the files go.' });
 }
 
-/** Sets `$kind` to the program that unpacks it, by its content. */
+/** Sets `$kind` to the program that unpacks it, and `$z` to the flag without which some BusyBox builds cannot. */
 export function recognise(archive: Script): Script {
-  return sh`case $(head -c 3 <${archive}) in "$(printf 'PK\003')") kind=unzip;; *) kind=tar;; esac 2>/dev/null
+  return sh`kind=tar z=; case $(head -c 3 <${archive} | tr '\037\213\375\003' gzx3) in
+PK3) kind=unzip;; gz*) z=-z;; BZh) z=-j;; x7z) z=-J;; esac 2>/dev/null
 command -v $kind >/dev/null || { echo "The host needs $kind to unpack this archive." >&2; exit 1; }`;
 }
 
@@ -35,8 +36,8 @@ export function unpack(archive: Script, { include, exclude, extra_opts, keep_new
   const gnu = '--show-transformed-names --quoting-style=literal --keep-directory-symlink';
   return sh`if [ $kind = unzip ]; then
 unzip -o ${keep_newer ? ['-u'] : []} ${extra_opts} ${archive} ${include} ${exclude.length > 0 ? ['-x', ...exclude] : []}
-else case $(tar --version 2>&1) in *GNU*) gnu=${gnu};; *) gnu=;; esac
-tar -xv $gnu ${forTar} -f ${archive} -- ${include}; fi </dev/null`;
+else case $(tar --version 2>&1) in *GNU*) z=${gnu};; esac
+tar -xv $z ${forTar} -f ${archive} -- ${include}; fi </dev/null`;
 }
 
 /** The members that `unpack` printed. Of a zip file only the folders are needed, since every file is a member. */
