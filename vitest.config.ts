@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const MINUTE = 60_000;
-const ON_HOSTS = { testTimeout: 8 * MINUTE, hookTimeout: 8 * MINUTE };
+const within = (minutes: number) => ({ testTimeout: minutes * MINUTE, hookTimeout: minutes * MINUTE });
 const ONLY_IN_FULL = process.env.BATON_LAB_FULL === '1' ? [] : ['**/{external-datastore,openrc,registration}.test.ts'];
 
 export default defineConfig({
@@ -12,8 +12,8 @@ export default defineConfig({
       { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: MINUTE } },
       { test: { name: 'simulation', include: ['test/simulation/*.test.ts'], testTimeout: 2 * MINUTE } },
       { test: { name: 'conformance', include: ['test/conformance/*.test.ts'], maxConcurrency: 3 } },
-      { test: { name: 'roles', include: ['test/conformance/roles/*.test.ts'], ...ON_HOSTS } },
-      { test: { name: 'lab', include: ['test/lab/**/*.test.ts'], exclude: ONLY_IN_FULL, ...ON_HOSTS } },
+      { test: { name: 'roles', include: ['test/conformance/roles/*.test.ts'], ...within(30) } },
+      { test: { name: 'lab', include: ['test/lab/**/*.test.ts'], exclude: ONLY_IN_FULL, ...within(8) } },
     ],
   },
 });

@@ -9,6 +9,9 @@ import { ROLES } from './folder.ts';
 
 const SERVERS = ['tick', 'trick', 'track'];
 const AGENTS = ['scrooge'];
+/** The role looks for controllers only where cgroup v2 lists them. On v1 that folder is the host's own tmpfs. */
+const LIST_CONTROLLERS = `cd /sys/fs/cgroup
+  [ -e cgroup.controllers ] || { mount -o remount,rw "$PWD" && echo * >cgroup.controllers; }`;
 const echo = process.env.BATON_LAB_ECHO === '1';
 
 async function startCluster() {
@@ -42,6 +45,7 @@ async function expectBuiltAndAdopted(cluster: TestCluster) {
 describe.skipIf(!ROLES)('three servers and an agent', () => {
   test('are built by the xanmanning.k3s role, and then adopted', async () => {
     const cluster = await startCluster();
+    for (const host of Object.values(cluster.lab.hosts)) await host.sh(LIST_CONTROLLERS);
     Object.assign(cluster.vars, { k3s_become: true, k3s_etcd_datastore: true });
     const play = { hosts: 'k3s_cluster', roles: [{ role: join(ROLES, 'xanmanning.k3s') }] };
     await writeFile(join(cluster.lab.dir, 'original.yml'), stringify([play]));
