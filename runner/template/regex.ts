@@ -7,7 +7,7 @@ export { expandReplacement } from './regex/replacement.ts';
 
 const MOST_CACHED = 10_000;
 const translations = new Map<string, Translation>();
-const explosive = new WeakSet<RegExp>();
+const safeLengths = new WeakMap<RegExp, number>();
 
 /**
  * Compiles a pattern in Python's syntax. `flags` may hold Python's `i`, `m`, `s` and `x`, JavaScript's `g` and `y`,
@@ -18,11 +18,11 @@ export function pythonRegExp(pattern: string, flags = ''): RegExp {
   if (translations.size > MOST_CACHED) translations.clear();
   const translation = translations.get(key) ?? translate(pattern, flags);
   translations.set(key, translation);
-  const { source, ignoresCase, helpers, mayExplode } = translation;
+  const { source, ignoresCase, helpers, safeLength } = translation;
   const Kind = helpers.length > 0 ? hiding(helpers) : RegExp;
   try {
     const compiled = new Kind(source, `u${ignoresCase ? 'i' : ''}${flags.replace(/[^gy]/g, '')}`);
-    if (mayExplode) explosive.add(compiled);
+    safeLengths.set(compiled, safeLength);
     return compiled;
   } catch (error) {
     const reason = (error as Error).message.split(': ').at(-1)?.toLowerCase();
@@ -42,14 +42,12 @@ function hiding(helpers: number[]) {
 }
 
 const SECONDS = 10;
-/** No pattern is slow on a text below the first length, and only one that nests repeats is below the second. */
-const [SHORT_TEXT, LONG_TEXT] = [16, 1000];
 let guard: { script: Script; context: { work?: () => unknown } } | undefined;
 
 /** Does `work`, which matches the pattern against a text of that length, and stops it if it backtracks without end. */
 export function withDeadline<T>(pattern: RegExp, length: number, work: () => T): T {
   // The watchdog is a thread, too dear for every small match.
-  if (length < (explosive.has(pattern) ? SHORT_TEXT : LONG_TEXT)) return work();
+  if (length < (safeLengths.get(pattern) ?? 0)) return work();
   guard ??= { script: new Script('work()'), context: createContext({}) };
   guard.context.work = work;
   try {

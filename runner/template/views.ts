@@ -63,7 +63,10 @@ export class DictView extends LazyDict {
   private read: Dict | undefined;
   private copy: Dict | undefined;
 
-  constructor(raw: RawDict | LazyDict, render: Render) {
+  constructor(
+    private readonly raw: RawDict | LazyDict,
+    render: Render,
+  ) {
     super(
       () => (this.copy ?? raw).keys(),
       (key: Scalar) => {
@@ -78,10 +81,18 @@ export class DictView extends LazyDict {
     );
   }
 
+  get size(): number {
+    return sizeOf(this.copy ?? this.raw);
+  }
+
   writable(): Dict {
     this.copy ??= new Map(entries(this));
     return this.copy;
   }
+}
+
+export function sizeOf(mapping: RawDict | LazyDict): number {
+  return mapping instanceof Map || mapping instanceof DictView ? mapping.size : [...mapping.keys()].length;
 }
 
 /** Reads a value to its depth, giving plain data: anything undefined fails, and entries that are `omit` are dropped. */

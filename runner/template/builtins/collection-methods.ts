@@ -119,9 +119,6 @@ export const dictMethods: Table = {
     return null;
   }),
   __setitem__: define({ self: writable, key, item: any }, ({ self, key, item }) => done(self.set(key, item))),
-  __delitem__: define({ self: writable, key }, ({ self, key }) =>
-    done(self.delete(key) || fail('The mapping has no such key.')),
-  ),
   setdefault: define({ self: writable, key, item: optional(any, null) }, ({ self, key, item }) => {
     if (!self.has(key)) self.set(key, item);
     return self.get(key) ?? null;

@@ -4,6 +4,7 @@ import { equal } from '../python/compare.ts';
 import { toText } from '../python/text.ts';
 import { without } from '../python/value-set.ts';
 import { entries, isMapping, type Mapping, toDict, toKey, toMapping, tuple } from '../python/values.ts';
+import { pythonRegExp } from '../regex.ts';
 import { any, define, list, mapping, off, optional, rest, string, type Table, unary } from './define.ts';
 import { sortedBy, sortKey } from './list-filters.ts';
 import { elementsOf } from './shape-filters.ts';
@@ -54,6 +55,20 @@ export function toItems(value: Mapping, keyName = 'key', valueName = 'value'): V
   return entries(value).map(([key, item]) => new Map<string, Value>().set(keyName, key).set(valueName, item));
 }
 
+function keyFilter(keeps: boolean) {
+  return define({ value: list, target: any, matching_parameter: optional(string, 'equal') }, (args) => {
+    const targets = [args.target].flat().map(string.read);
+    const matches = choose<(key: string, target: string) => boolean>('matching_parameter', args.matching_parameter, {
+      equal: (key, target) => key === target,
+      starts_with: (key, target) => key.startsWith(target),
+      ends_with: (key, target) => key.endsWith(target),
+      regex: (key, target) => pythonRegExp(target, 'y').test(key),
+    });
+    const isKept = (key: Value) => targets.some((target) => matches(toText(key), target)) === keeps;
+    return args.value.map((item) => new Map(entries(toMapping(item)).filter(([key]) => isKept(key))));
+  });
+}
+
 export const dictFilters: Table = {
   items: pairs,
   combine: define(merging, (args) =>
@@ -81,6 +96,9 @@ export const dictFilters: Table = {
     keyedBy(args.data, args.key, choose('way with duplicates', args.duplicates, { error: false, overwrite: true })),
   ),
   dict: unary(any, toDict),
+  // ansible.utils has others of the same short names.
+  'community.general.keep_keys': keyFilter(true),
+  'community.general.remove_keys': keyFilter(false),
   dict_kv: define({ value: any, key: any }, ({ value, key }) => new Map([[toKey(key), value]])),
   groupby_as_dict: define({ value: list, attribute: any }, ({ value, attribute }) => keyedBy(value, attribute, false)),
   lists_mergeby: define(merging, (args) => {

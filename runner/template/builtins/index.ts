@@ -42,10 +42,9 @@ import { versionFilters, versionTests } from './versions.ts';
 const merge = (...tables: Table[]) => new Map(tables.flatMap((table) => Object.entries(table)));
 
 const shortName = (name: string) =>
-  name.includes('.')
-    ? name.replace(/^(?:ansible\.(?:builtin|legacy|utils|netcommon)|community\.(?:general|crypto))\./, '')
-    : name;
-const exists = (kind: Kind) => unary(string, (name) => BUILTINS[kind].has(shortName(name)));
+  name.replace(/^(?:ansible\.(?:builtin|legacy|utils|netcommon)|community\.(?:general|crypto))\./, '');
+const named = (kind: Kind, name: string) => BUILTINS[kind].get(name) ?? BUILTINS[kind].get(shortName(name));
+const exists = (kind: Kind) => unary(string, (name) => named(kind, name) !== undefined);
 
 const attr = define({ value: any, name: string }, ({ value, name }, context) => {
   const found = findMethod(value, name, context) ?? (isMapping(value) ? undefined : getItem(value, name));
@@ -92,7 +91,7 @@ export const METHODS = new Map([
 ]);
 
 export function findBuiltin(kind: Kind, name: string): Builtin {
-  const builtin = BUILTINS[kind].get(shortName(name));
+  const builtin = named(kind, name);
   if (builtin) return builtin;
   throw new UnsupportedError(`Baton has no ${kind} named '${name}'.`, {
     remedy: didYouMean(shortName(name), BUILTINS[kind].keys()) ?? 'Use one that docs/templates.md lists.',

@@ -9,7 +9,8 @@ import { defined, Undefined } from '../python/markers.ts';
 import { Random } from '../python/random.ts';
 import { joinText, toText } from '../python/text.ts';
 import { distinct, without } from '../python/value-set.ts';
-import { characters, isNumeric, isScalar, namedTuple, toList } from '../python/values.ts';
+import { characters, isMapping, isNumeric, isScalar, namedTuple, toList } from '../python/values.ts';
+import { sizeOf } from '../views.ts';
 import { aliased, any, bigInteger, define, list, nullable, off, optional, type Table, text, unary } from './define.ts';
 
 const attribute = nullable(any);
@@ -95,6 +96,7 @@ const random = define(
 
 function lengthOf(value: Value): number {
   if (value instanceof Bytes) return value.bytes.length;
+  if (isMapping(value)) return sizeOf(value);
   return typeof value === 'string' ? characters(value).length : toList(value).length;
 }
 

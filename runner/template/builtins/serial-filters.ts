@@ -5,7 +5,7 @@ import { fail } from '../errors.ts';
 import { readJson, writeJson } from '../python/json.ts';
 import { repeatText } from '../python/text.ts';
 import { writeYaml } from '../python/yaml.ts';
-import { finalize } from '../views.ts';
+import { finalize, view } from '../views.ts';
 import {
   any,
   define,
@@ -82,8 +82,9 @@ function yamlFilter(defaultIndent: number, defaultFlow: boolean | undefined) {
 function readYaml(value: Value): Value {
   if (typeof value !== 'string') return value;
   try {
-    // Read without templates, a document holds values alone.
-    return parseYaml(value, 'from_yaml', { templates: false }) as Value;
+    // The text may be a host's, which must not get a vault opened for it.
+    const refuse = () => fail('It holds a !vault value.', 'Read the file with include_vars.');
+    return finalize(view(parseYaml(value, 'from_yaml', { templates: false }), refuse));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return fail(

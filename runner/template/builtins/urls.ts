@@ -3,7 +3,7 @@ import type { Value } from '../../source/value.ts';
 import { choose, fail } from '../errors.ts';
 import { toBytes } from '../python/bytes.ts';
 import { dictOf, entries, isMapping, isScalar, toList, toPair } from '../python/values.ts';
-import { any, define, list, nullable, optional, string, type Table, unary } from './define.ts';
+import { any, define, list, nullable, optional, string, type Table, text, unary } from './define.ts';
 
 /** Unlike `URL`, this changes nothing that it splits, and keeps a port that is the scheme's default. */
 function splitUrl(url: string) {
@@ -45,7 +45,7 @@ export const urlFilters: Table = {
 };
 
 function uriTest(needsPlace: boolean) {
-  return define({ value: string, schemes: nullable(list) }, ({ value, schemes }) => {
+  return define({ value: text, schemes: nullable(list) }, ({ value, schemes }) => {
     const { scheme, netloc } = splitUrl(value);
     return (!schemes?.length || schemes.includes(scheme)) && (!needsPlace || netloc !== '' || scheme === 'file');
   });
@@ -54,5 +54,5 @@ function uriTest(needsPlace: boolean) {
 export const urlTests: Table = {
   uri: uriTest(false),
   url: uriTest(true),
-  urn: unary(string, (value) => splitUrl(value).scheme === 'urn'),
+  urn: unary(text, (value) => splitUrl(value).scheme === 'urn'),
 };

@@ -6,8 +6,8 @@ export interface Translation {
   ignoresCase: boolean;
   /** The numbers of the groups that were added to make others atomic. */
   helpers: number[];
-  /** Whether it repeats something that can itself match in several ways. */
-  mayExplode: boolean;
+  /** On a text that is shorter, it cannot backtrack for long. */
+  safeLength: number;
 }
 
 /** Far below what makes V8's compiler fail, which it does only at the first match. */
@@ -27,11 +27,15 @@ export function translate(pattern: string, flags: string): Translation {
   // Brackets of the text itself are spelled as escapes, so each that is left opens a group.
   const groups = Array.from(source.matchAll(/\((?:\?<(?![=!])(\$\$)?|(?!\?))/g), ([, helper]) => helper);
   const helpers = groups.flatMap((helper, index) => (helper ? index + 1 : []));
-  return { source, ignoresCase, helpers, mayExplode: translator.mayExplode };
+  // Each repeat can multiply the work by the length of the text, and one inside another makes it exponential.
+  const safeLength = translator.nestsRepeats ? 16 : Math.max(1e10 ** (1 / (translator.repeats + 1)), 16);
+  return { source, ignoresCase, helpers, safeLength };
 }
 
 class Translator {
-  mayExplode = false;
+  repeats = 0;
+  /** Whether something is repeated that can itself match in several ways. */
+  nestsRepeats = false;
   private choices = 0;
   private helpers = 0;
   /** The name of each group, from group 1 on, and those of the groups that have ended. */
@@ -131,7 +135,10 @@ class Translator {
     const [, repeat, manner = ''] = this.reader.take(REPEAT) ?? [];
     if (!repeat) return atom;
     this.choices++;
-    this.mayExplode ||= hasChoices && repeat !== '?';
+    if (repeat !== '?') {
+      this.repeats++;
+      this.nestsRepeats ||= hasChoices;
+    }
     const source = atom + repeat.replace('{,', '{0,');
     return manner === '+' ? this.atomic(source) : source + manner;
   }

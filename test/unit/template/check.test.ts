@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Template } from '../../../runner/source/value.ts';
+import { BUILTINS, FUNCTIONS, METHODS } from '../../../runner/template/builtins/index.ts';
 import { checkCondition, checkSyntax, UnsupportedError } from '../../../runner/template/index.ts';
 import { errorOf, position } from './fixture.ts';
 
@@ -45,6 +47,12 @@ test.each([
     remedy: expect.stringContaining(remedy),
     position,
   });
+});
+
+test('the manual names every builtin', () => {
+  const manual = readFileSync(new URL('../../../docs/templates.md', import.meta.url), 'utf8');
+  const names = [...Object.values(BUILTINS), ...METHODS.values(), FUNCTIONS].flatMap((table) => [...table.keys()]);
+  expect(names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
 
 test('nothing is evaluated, and plain text is not parsed', () => {

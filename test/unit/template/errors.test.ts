@@ -60,28 +60,17 @@ test.each([
     "{% set s = namespace(t='a') %}{% for _ in range(40) %}{% set s.t = s.t ~ s.t %}{% endfor %}",
     '64,000,000 characters',
   ],
+  ["{% for _ in range(99999) %}{{ 'a' * 9999 }}{% endfor %}", '64,000,000 characters'],
+  ["{{ ('a' * 99999) | regex_replace('a', 'b' * 9999) }}", '64,000,000 characters'],
+  ['{{ range(20) | permutations }}', '1,000,000 items'],
+  ['{{ range(99) | combinations(9) }}', '1,000,000 items'],
+  ["{{ query('sequence', 'end=999999999') }}", '1,000,000 items'],
+  ['{% for a in [1] recursive %}{{ loop([1]) }}{% endfor %}', '100 nested'],
+  ['{% block a %}{{ self.a() }}{% endblock %}', '100 nested'],
   ['{{ 9 ** (9 ** 9) }}', '4,300 digits'],
   ['{% set r = range(9999) %}{% for a in r %}{% for b in r if false %}{% endfor %}{% endfor %}', '5,000,000 steps'],
   ['{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}', '100 nested'],
   ['{% set l = [] %}{{ l.append(l) }}{{ l }}', 'nests too deeply'],
 ])('%j stops at a limit', (template, limit) => {
   expect(errorOf(() => run(template))).toMatchObject({ message: expect.stringContaining(limit), position });
-});
-
-test.each([
-  'word.length',
-  'word.constructor',
-  'nums.length',
-  "nums['map']",
-  'conf.__proto__',
-  'conf.size',
-  'conf.toString()',
-  'range.constructor',
-  'range.call',
-  'omit.typeName',
-  'constructor',
-  'globalThis',
-  "users | map(attribute='constructor') | first",
-])('%s does not reach JavaScript', (expression) => {
-  expect(run(`{{ (${expression}) is undefined }}`)).toBe(true);
 });

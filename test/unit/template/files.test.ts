@@ -35,6 +35,33 @@ describe('a Jinja file', () => {
   });
 });
 
+test("the template module's options set the syntax, and an included file shares them", async () => {
+  const folder = folderWith({
+    'a.j2': "  <% include 'b.j2' %>\n[[ template_path ]] [[ template_destpath ]]\n",
+    'b.j2': '[[ n ]]\n\n',
+  });
+  const delimiters = {
+    block_start_string: '<%',
+    block_end_string: '%>',
+    variable_start_string: '[[',
+    variable_end_string: ']]',
+  };
+  const options = { ...delimiters, lstrip_blocks: true, newline_sequence: '\r\n', src: 'a.j2', dest: '/etc/a' };
+  expect(await renderFile(join(folder, 'a.j2'), scope, options)).toBe('7\r\na.j2 /etc/a\r\n');
+});
+
+test.each([
+  "{% include 'b.j2' %}",
+  "{% extends 'b.j2' %}",
+  "{% import 'b.j2' as b %}",
+  "{{ lookup('template', 'b.j2') }}",
+])('an error in the file that %s reads is laid at that file', async (content) => {
+  const playbook_dir = folderWith({ 'a.j2': content, 'b.j2': '\n\n{{ 1 / 0 }}' });
+  await expect(renderFile(join(playbook_dir, 'a.j2'), scopeOf('{}', { playbook_dir }))).rejects.toMatchObject({
+    position: { file: join(playbook_dir, 'b.j2'), line: 3 },
+  });
+});
+
 describe('a Handlebars file', () => {
   test.each([
     ['{{n}}{{n}} {{partly.good}} {{nothing}}{{result.changed}}\n', '77 7 true\n'],

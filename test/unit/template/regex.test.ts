@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { expandReplacement, pythonRegExp } from '../../../runner/template/regex.ts';
+import { run } from './fixture.ts';
 
 test.each([
   [String.raw`^#?\s*Port\ \d+$`, '', '#Port 22\n', '#Port 22'],
@@ -27,4 +28,15 @@ test('a replacement expands groups and escapes, and leaves the rest', () => {
 
 test.each([String.raw`\3`, String.raw`\g<other>`, String.raw`\d`])('the replacement %s is refused', (template) => {
   expect(() => expandReplacement(template, match)).toThrow(template);
+});
+
+test('a group keeps its number after an atomic one, in every match', () => {
+  expect(Array.from('aab ac'.matchAll(pythonRegExp('a++(.)', 'g')), ([...groups]) => groups)).toEqual([
+    ['aab', 'b'],
+    ['ac', 'c'],
+  ]);
+});
+
+test.runIf(process.env.BATON_LAB_FULL === '1')('a pattern that backtracks without end is stopped', () => {
+  expect(() => run("{{ ('a' * 60) is match('(a+)+b') }}")).toThrow('still matching after 10 seconds');
 });

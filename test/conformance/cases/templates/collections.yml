@@ -269,6 +269,9 @@ expressions: |
   ['1.10', '1.9', '1.2.1'] | community.general.version_sort
   [{'k': 2, 'a': 1}, {'k': 1}] | community.general.lists_mergeby([{'k': 2, 'b': 2}], 'k')
   [[{'k': 1, 'l': [1]}], [{'k': 1, 'l': [2]}]] | community.general.lists_mergeby('k', list_merge='append')
+  users | community.general.keep_keys(target=['name', 'uid'])
+  users | community.general.keep_keys(target='^.a', matching_parameter='regex')
+  users | community.general.remove_keys(target=['s', 'e'], matching_parameter='ends_with')
   # Methods
   conf.keys() | list
   conf.values() | list

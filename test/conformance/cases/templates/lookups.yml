@@ -15,6 +15,7 @@ files:
   files/.hidden.txt: hidden
   files/sub/c.txt: gamma
   files/crlf.dat: "a\r\nb\r\n"
+  files/marked.dat: "\ufeffa"
   top.txt: top
   templates/t.j2: "n={{ n }} {{ extra | default('-') }}\n"
   templates/list.j2: "{{ [n] }}"
@@ -82,6 +83,7 @@ expressions: |
   lookup('file', 'files/b.txt')
   lookup('file', playbook_dir ~ '/top.txt')
   lookup('file', 'crlf.dat', rstrip=false)
+  lookup('file', 'marked.dat')
   lookup('file', 'nope')
   lookup('file', 'sub')
   lookup('unvault', 'a.txt')
@@ -232,3 +234,6 @@ differences:
   - case: "query('nested', [1, 2])"
     baton: "[[1], [2]]"
     reason: *more
+  - case: "lookup('file', 'marked.dat')"
+    baton: '"a"'
+    reason: "Lookups drop the byte order mark at the start of a file."

@@ -143,7 +143,11 @@ expressions: |
   'a' | regex_findall('(?P<__proto__>a)')
   'a' | regex_replace('(?P<__proto__>a)', '\g<__proto__>!')
   'a' | regex_replace('(?P<n>a)', '\g<constructor>')
+  'ab' | regex_findall('|a')
 differences:
+  - case: "'ab' | regex_findall('|a')"
+    baton: '["", "", ""]'
+    reason: "After an empty match, the search goes on at the next character; Python first tries for a longer match there."
   - case: "'ab' | regex_findall('(a)?(?(1)b|c)')"
     baton: "error"
     reason: "Conditional groups, `(?(1)a|b)`, are refused."

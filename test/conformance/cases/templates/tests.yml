@@ -204,6 +204,7 @@ expressions: |
   # URIs
   'https://example.com/a' is url
   'example.com' is url
+  none is url
   'file:///etc' is url
   'mailto:a@example.com' is url
   'ftp://a' is url(['http'])
