@@ -1,4 +1,5 @@
-import { isSelected } from '../playbook/tags.ts';
+import { holdsTemplate, written } from '../playbook/fields.ts';
+import { isSelected, tagsIn } from '../playbook/tags.ts';
 import type { Condition, Keywords, Play, Role, RoleUse, Settings } from '../playbook/tree.ts';
 import type { Raw, RawDict } from '../source/value.ts';
 import type { RunOptions } from './options.ts';
@@ -6,7 +7,7 @@ import type { RunOptions } from './options.ts';
 /** All that a task inherits from what encloses it. Lists of variables have the highest precedence first. */
 export interface Frame {
   conditions: readonly Condition[];
-  tags: readonly string[];
+  tags: Keywords['tags'];
   /** True where tags no longer select: in handlers and inside `for_hosts`. */
   everyTag: boolean;
   settings: Settings;
@@ -28,7 +29,10 @@ const above = (upper: readonly RawDict[], lower: readonly RawDict[]) => [
   ...lower,
 ];
 
-export const isChosen = ({ tags, everyTag }: Frame, options: RunOptions) => everyTag || isSelected(tags, options);
+/** `evaluate` is asked only if a tag is still a template. */
+export function isChosen({ tags, everyTag }: Frame, options: RunOptions, evaluate = (raw: Raw) => raw): boolean {
+  return everyTag || isSelected((holdsTemplate(tags) ? tagsIn(evaluate(tags)) : tags).map(written), options);
+}
 
 export function playFrame(play: Play, { anyErrorsFatal, noLog }: RunOptions): Frame {
   const { when, tags, environment } = play;

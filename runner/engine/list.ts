@@ -1,4 +1,5 @@
 import type { Inventory } from '../inventory/inventory.ts';
+import { written } from '../playbook/fields.ts';
 import { layered } from '../playbook/layers.ts';
 import type { Playbook } from '../playbook/tree.ts';
 import type { Position } from '../source/errors.ts';
@@ -28,7 +29,7 @@ export function listPlays(playbooks: readonly Playbook[], inventory: Inventory, 
     const tasks = [...staticTasks(play.sections.flat(), playFrame(play, options))].flatMap(([task, outer]) => {
       const frame = enter(outer, task);
       if (!isChosen(frame, options)) return [];
-      return { name: taskName(task, frame.roles[0], layered([])), tags: [...new Set(frame.tags)].sort() };
+      return { name: taskName(task, frame.roles[0], layered([])), tags: [...new Set(frame.tags.map(written))].sort() };
     });
     return { name, pattern, hosts, tasks };
   });

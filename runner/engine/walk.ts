@@ -1,4 +1,6 @@
 import type { Block, Node, RoleUse, Task } from '../playbook/tree.ts';
+import type { Raw } from '../source/value.ts';
+import { resolve } from '../template/index.ts';
 import { heedFailureLimit } from './failures.ts';
 import { runForHosts } from './for-hosts.ts';
 import { enter, enterRole, isChosen } from './frame.ts';
@@ -7,6 +9,7 @@ import { runInclude } from './include.ts';
 import { includeVarsAct } from './include-vars.ts';
 import { runMeta } from './meta.ts';
 import { moduleAct, moduleOf, undecidedAct } from './module-act.ts';
+import { scopeOf } from './scope.ts';
 import { entryOf, type Place } from './state.ts';
 import { runTask } from './task.ts';
 
@@ -24,7 +27,8 @@ export async function runNodes(nodes: readonly Node[], hosts: readonly string[],
 
 async function dispatch(task: Task, hosts: readonly string[], outer: Place): Promise<void> {
   const place = { ...outer, frame: enter(outer.frame, task) };
-  if (!isChosen(place.frame, place.run.options)) return;
+  const evaluate = (tags: Raw) => resolve(tags, scopeOf(place, hosts[0] as string, task.position));
+  if (!isChosen(place.frame, place.run.options, evaluate)) return;
   switch (task.kind) {
     case 'module': {
       const module = await moduleOf(task);

@@ -4,11 +4,12 @@ import { markOrigin, positionOf } from '../source/positions.ts';
 import { normalise, type Schema, schemaOf } from '../source/schema.ts';
 import { suggest } from '../source/suggest.ts';
 import { type JsonObject, type Raw, type RawDict, type Scalar, Template, trusted } from '../source/value.ts';
-import { checkSyntax, resolve, UnsupportedError } from '../template/index.ts';
+import { resolve, UnsupportedError } from '../template/index.ts';
 import type { Scope } from '../template/scope.ts';
 import type { Call } from './action.ts';
 import { at, written } from './fields.ts';
-import { checkConditions, readConditions } from './keywords.ts';
+import { readConditions } from './keywords.ts';
+import { checkConditions, checkTemplates } from './syntax.ts';
 import type { Arguments, Signature } from './tree.ts';
 
 // A command keeps its own `name=value` words: Ansible takes only these out of it.
@@ -112,7 +113,7 @@ function checkSupported(options: RawDict, { action, schema }: Signature): void {
 /** All that can be told before the templates are evaluated. */
 export function checkArguments(args: Arguments): void {
   const { action, unresolved } = args;
-  checkSyntax([args.written, ...args.computed]);
+  checkTemplates([args.written, ...args.computed]);
   if (action === 'assert') checkConditions(readConditions(args.written, 'that'));
   if (unresolved === 'all') return;
   const options = withoutOptions(args, unresolved);

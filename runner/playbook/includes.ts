@@ -83,7 +83,7 @@ export function prepareInclude(
   outer: Site,
   position: Position,
 ): Pick<Include, 'args' | 'apply' | 'load'> {
-  const [apply, site] = readApply(all, outer, position);
+  const [apply, site] = readApply(all, { ...outer, included: true }, position);
   const args = { ...all, written: withoutOptions(all, ['apply']) };
   const load = (target: Target) => loadIncluded(target, site, position);
   if (holdsTemplate([args.written, ...args.computed])) {

@@ -1,13 +1,14 @@
 import { InputError } from '../source/errors.ts';
 import { didYouMean } from '../source/suggest.ts';
 import { type RawDict, Template } from '../source/value.ts';
-import { checkCondition, checkSyntax, UnsupportedError } from '../template/index.ts';
+import { UnsupportedError } from '../template/index.ts';
 import { resolveEarly } from './early.ts';
-import { at, dictAt, listAt, oneOrMany, written } from './fields.ts';
+import { at, dictAt, holdsTemplate, listAt, oneOrMany, written } from './fields.ts';
 import { checkBecomeMethod, checkConnection } from './logins.ts';
 import { mainName } from './module-names.ts';
 import { excusing, type Site } from './site.ts';
-import { isSelected } from './tags.ts';
+import { checkConditions, checkTemplates, FaultyTemplate } from './syntax.ts';
+import { isSelected, tagsIn } from './tags.ts';
 import { type Condition, type Keywords, SETTINGS, type Settings } from './tree.ts';
 
 /** Allowed on roles, blocks and tasks alike. */
@@ -29,14 +30,9 @@ export function readConditions(dict: RawDict, key: string): Condition[] {
   return oneOrMany(dict.get(key)).map((test) => ({ test, position: at(dict, key) }));
 }
 
-export function checkConditions(conditions: readonly Condition[]): void {
-  for (const { test, position } of conditions) checkCondition(test, position);
-}
-
-function readTags(dict: RawDict, site: Site): string[] {
-  if (!dict.has('tags')) return [];
-  const tags = oneOrMany(resolveEarly(dict.get('tags') ?? null, site)).flat();
-  return tags.flatMap((tag) => String(tag).split(',')).map((tag) => tag.trim());
+function readTags(dict: RawDict, site: Site): Keywords['tags'] {
+  const tags = tagsIn(dict.get('tags'));
+  return site.included || !holdsTemplate(tags) ? tags : tagsIn(resolveEarly(tags, site));
 }
 
 /** A module's nearest defaults replace those further out. No module of Baton's is in a `group/`. */
@@ -57,13 +53,13 @@ function readModuleDefaults(dict: RawDict, site: Site): Site['moduleDefaults'] {
   return defaults;
 }
 
-/** Variables are evaluated only if they are read, so one that Baton cannot evaluate is a warning. */
+/** Variables are evaluated only if they are read, so one that Baton cannot evaluate is a warning, as is any in a role. */
 export function checkVariables(vars: RawDict, site: Site): RawDict {
   for (const [name, value] of vars) {
     try {
-      checkSyntax(value);
+      checkTemplates(value);
     } catch (error) {
-      if (!(error instanceof UnsupportedError)) throw error;
+      if (!(error instanceof UnsupportedError) || (error instanceof FaultyTemplate && !site.role)) throw error;
       error.position ??= at(vars, String(name));
       site.play.report(error, `A task that reads "${name}" fails.`);
     }
@@ -88,7 +84,7 @@ export function readKeywords(dict: RawDict, outer: Site, isTask = false): [Keywo
     environment: oneOrMany(dict.get('environment')),
     settings,
   };
-  const tags = [...new Set([...outer.tags, ...keywords.tags])];
+  const tags = [...new Set([...outer.tags, ...keywords.tags.map(written)])];
   const site: Site = {
     ...inside,
     tags,
@@ -110,7 +106,7 @@ export function readKeywords(dict: RawDict, outer: Site, isTask = false): [Keywo
 function checkSettings(dict: RawDict, { position, environment, settings }: Keywords, site: Site): void {
   const { become_method, connection } = settings;
   excusing(site, position, () => {
-    checkSyntax([dict.get('name') ?? null, ...environment, ...Object.values(settings)]);
+    checkTemplates([dict.get('name') ?? null, ...environment, ...Object.values(settings)]);
     if (typeof become_method === 'string') checkBecomeMethod(become_method, at(dict, 'become_method'));
     if (typeof connection === 'string') checkConnection(connection, at(dict, 'connection'));
   });

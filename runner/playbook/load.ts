@@ -8,7 +8,7 @@ import { loadYaml } from '../source/yaml.ts';
 import { toText } from '../template/index.ts';
 import { collectionOf, inCollection } from './collections.ts';
 import { resolveEarly } from './early.ts';
-import { at, mappingsIn } from './fields.ts';
+import { at, mappingsIn, written } from './fields.ts';
 import { checkKeys, readKeywords } from './keywords.ts';
 import { addLibrary } from './library.ts';
 import { withoutCollection } from './module-names.ts';
@@ -69,10 +69,11 @@ function newSite(path: string, surroundings: Shared, imported: readonly Keywords
     role: undefined,
     vars: imported.map((keywords) => keywords.vars),
     defaults: [],
-    tags: imported.flatMap((keywords) => keywords.tags),
+    tags: imported.flatMap((keywords) => keywords.tags.map(written)),
     moduleDefaults: new Map(),
     collections: collection ? [collection] : [],
     inHandlers: false,
+    included: false,
     conditional: imported.some((keywords) => keywords.when.length > 0),
     imports: [],
   };

@@ -1,8 +1,9 @@
 import { InputError } from '../source/errors.ts';
 import type { RawDict } from '../source/value.ts';
-import { checkLookup, checkSyntax } from '../template/index.ts';
+import { checkLookup } from '../template/index.ts';
 import { at, dictAt } from './fields.ts';
-import { checkConditions, readConditions } from './keywords.ts';
+import { readConditions } from './keywords.ts';
+import { checkConditions, checkTemplates } from './syntax.ts';
 import type { Loop } from './tree.ts';
 
 export const loopKeys = (task: RawDict) =>
@@ -36,7 +37,7 @@ export function readLoop(task: RawDict): Loop | undefined {
 }
 
 export function checkLoop(loop: Loop): void {
-  checkSyntax([loop.source, loop.label ?? null, loop.pause ?? null]);
+  checkTemplates([loop.source, loop.label ?? null, loop.pause ?? null]);
   checkConditions(loop.breakWhen);
   const lookup = lookupOf(loop);
   if (lookup !== undefined) checkLookup(lookup, loop.position);

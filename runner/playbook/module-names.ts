@@ -53,6 +53,6 @@ function unknownModule(name: string, position: Position, site: Site): Error {
   const known = [...Object.keys(site.play.catalogue), ...ACTIONS, 'block'];
   return new MissingError(`Baton has no module "${name}".`, {
     position,
-    remedy: didYouMean(name.replace(/.*\./, ''), known) ?? 'Use command or shell in its place.',
+    remedy: didYouMean(withoutCollection(name), known) ?? 'Use command or shell in its place.',
   });
 }

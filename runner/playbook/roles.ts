@@ -57,8 +57,8 @@ export async function loadRole(
 ): Promise<Role> {
   addLibrary(folder.path, outer.play);
   const find = (part: string, name: string | undefined) => findPart(folder, part, name, position);
-  const defaults = variablesAt(find('defaults', target.defaults_from), outer);
-  const vars = variablesAt(find('vars', target.vars_from), outer);
+  const defaults = variablesAt(find('defaults', target.defaults_from), { ...outer, role: folder });
+  const vars = variablesAt(find('vars', target.vars_from), { ...outer, role: folder });
   const tasks = find('tasks', target.tasks_from);
   const handlers = find('handlers', target.handlers_from);
   const meta = loadMeta(folder, position);

@@ -67,6 +67,8 @@ export interface Site {
   /** Where a role's short name is looked up. */
   collections: readonly string[];
   inHandlers: boolean;
+  /** Inside an include, whose tags may read its item. */
+  included: boolean;
   /** It may never be reached: it is behind a `when`, in a rescue or a handler, or left out by tags. */
   conditional: boolean;
   /** The files and roles being imported, outermost first. */

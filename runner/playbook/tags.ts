@@ -1,3 +1,6 @@
+import { type Raw, Template } from '../source/value.ts';
+import { oneOrMany } from './fields.ts';
+
 /** What `--tags` and `--skip-tags` say. */
 export interface Selection {
   tags?: readonly string[] | undefined;
@@ -15,4 +18,16 @@ export function isSelected(tags: readonly string[], selection: Selection): boole
   if (!always && !named(wanted) && (own.includes('never') || !swept(wanted))) return false;
   if (skipped.includes('all')) return always && !skipped.includes('always');
   return !named(skipped) && !swept(skipped);
+}
+
+/** Tags may be nested lists, and joined by commas. */
+export function tagsIn(raw: Raw | undefined): (string | Template)[] {
+  return oneOrMany(raw).flatMap((tag) => {
+    if (Array.isArray(tag)) return tagsIn(tag);
+    return tag instanceof Template
+      ? tag
+      : String(tag)
+          .split(',')
+          .map((name) => name.trim());
+  });
 }

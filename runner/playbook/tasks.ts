@@ -2,17 +2,18 @@ import { InputError } from '../source/errors.ts';
 import { validate } from '../source/schema.ts';
 import { type Raw, type RawDict, Template, trusted } from '../source/value.ts';
 import { loadYaml } from '../source/yaml.ts';
-import { checkSyntax, UnsupportedError } from '../template/index.ts';
+import { UnsupportedError } from '../template/index.ts';
 import { type Call, findCall, TASK_KEYWORDS } from './action.ts';
 import { checkArguments, readArguments, resolveArguments } from './arguments.ts';
 import { at, holdsTemplate, listAt, mappingsIn, oneOrMany, textAt } from './fields.ts';
 import { fullNameOf } from './find-role.ts';
 import { checkIncludedVars, loadImport, prepareInclude } from './includes.ts';
-import { checkConditions, checkKeys, readConditions, readKeywords, SHARED_KEYWORDS } from './keywords.ts';
+import { checkKeys, readConditions, readKeywords, SHARED_KEYWORDS } from './keywords.ts';
 import { layered } from './layers.ts';
 import { checkLoop, loopKeys, readLoop } from './loop.ts';
 import { identify, withoutCollection } from './module-names.ts';
 import { excuse, type Site } from './site.ts';
+import { checkConditions, checkTemplates } from './syntax.ts';
 import type { Arguments, Keywords, Node, Undecided, Unrunnable } from './tree.ts';
 
 type Common = Omit<Unrunnable, 'kind' | 'error'>;
@@ -81,7 +82,7 @@ export async function readTask(dict: RawDict, outer: Site): Promise<Node> {
 }
 
 function undecided(module: Template, dict: RawDict, call: Call, common: Common, site: Site): Undecided {
-  checkSyntax(module);
+  checkTemplates(module);
   const load = async (name: string) => {
     const task = await readAction(dict, { ...call, name }, common, site, []);
     if (task.kind === 'module') return task;
@@ -142,7 +143,7 @@ async function readAction(
   const args = readArguments(dict, call, identity, site.moduleDefaults.get(action));
   if (task.loop) checkLoop(task.loop);
   checkConditions([...task.changedWhen, ...task.failedWhen, ...task.until]);
-  checkSyntax([task.retries ?? null, task.delay ?? null, task.async ?? null, task.poll ?? null]);
+  checkTemplates([task.retries ?? null, task.delay ?? null, task.async ?? null, task.poll ?? null]);
 
   switch (action) {
     case 'import_tasks':
@@ -161,7 +162,7 @@ async function readAction(
         needInStep('for_hosts', site, call);
       }
       checkArguments(args);
-      checkSyntax([forHosts ?? null, serial ?? null]);
+      checkTemplates([forHosts ?? null, serial ?? null]);
       const include = prepareInclude(args, { ...site, tags: outerTags }, task.position);
       return { ...task, kind: 'include', forHosts, serial, ...include };
     }

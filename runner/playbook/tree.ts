@@ -35,7 +35,8 @@ export type Settings = Partial<Record<(typeof SETTINGS)[number], Raw>>;
 export interface Keywords {
   position: Position;
   when: Condition[];
-  tags: string[];
+  /** Only inside an include can one still be a template. */
+  tags: (string | Template)[];
   vars: RawDict;
   environment: Raw[];
   settings: Settings;

@@ -16,13 +16,19 @@ export function adviceLines({ position, remedy }: Omit<Problem, 'message'>): str
   return [...(position ? [paint.dim(`in ${formatPosition(position)}`)] : []), ...(remedy ? linesOf(remedy) : [])];
 }
 
-function findingLines({ message, remedy, position }: Problem): string[] {
-  return labelled(paint.dim(position ? `${formatPosition(position)}:` : '-'), { message, remedy });
+/** A remedy that several findings share is given once. */
+function findingLines(findings: readonly Problem[]): string[] {
+  const firstWith = new Map(findings.toReversed().map((finding) => [finding.remedy, finding]));
+  return findings.flatMap((finding) => {
+    const { message, remedy, position } = finding;
+    const label = paint.dim(position ? `${formatPosition(position)}:` : '-');
+    return labelled(label, { message, remedy: firstWith.get(remedy) === finding ? remedy : undefined });
+  });
 }
 
 function labelled(label: string, problem: Problem): string[] {
   const [first, ...rest] = linesOf(problem.message);
-  const findings = problem.findings?.flatMap(findingLines) ?? [];
+  const findings = findingLines(problem.findings ?? []);
   return [`${label} ${first}`, ...indent([...rest, ...adviceLines(problem), ...findings], 2)];
 }
 

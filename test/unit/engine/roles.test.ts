@@ -131,3 +131,16 @@ test('the list shows hosts within the limit, and tasks with the tags that they i
   ];
   expect(listPlays(playbooks, inventory, options)).toEqual([{ name: 'all', pattern: 'all', hosts: ['a', 'b'], tasks }]);
 });
+
+test("tags inside an include may read the include's item", async () => {
+  const site = play(
+    '- { include_tasks: { file: tasks/say.yml, apply: { tags: "{{ item }}" } }, loop: [x, y], tags: always }',
+  );
+  expect((await run({ ...FILES, 'site.yml': site }, { limit: 'a', tags: ['y'] })).said).toBe('a:y a:tagged');
+});
+
+test("a broken template in a role's variables is a warning until it is read", async () => {
+  const files = { 'site.yml': roles('[r]', '[debug: msg=on]'), 'roles/r/defaults/main.yml': 'format: "{{.Names}}"' };
+  const { said, ofType } = await run(files, { limit: 'a' });
+  expect([said, ofType('warning')]).toMatchObject(['a:on', [{ text: expect.stringContaining('reads "format"') }]]);
+});
