@@ -4,7 +4,7 @@ import type { Channel, Link } from './link.ts';
 import type { Script } from './script.ts';
 
 /** Starts a process on the controller. */
-export function startLocally(command: Script): Channel {
+function startLocally(command: Script): Channel {
   // Detached, so that Ctrl-C reaches Baton alone and a command has no terminal, just as over SSH.
   const child = spawn('/bin/sh', ['-c', command.text], { detached: true });
   const { stdin, stdout, stderr } = child;

@@ -8,7 +8,7 @@ import { splitWords } from './words.ts';
 export class WrongSudoPassword extends TaskError {}
 
 /** How a shell is started: a command for the login shell, and what must happen before it can be sent a script. */
-export interface Launch {
+interface Launch {
   command: Script;
   admitted(channel: Channel): Promise<void>;
 }

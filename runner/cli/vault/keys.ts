@@ -8,7 +8,7 @@ import type { VaultFlags } from '../flags.ts';
 import { type Ask, askPassword, readPasswordFile } from '../passwords.ts';
 
 /** Where a password comes from. */
-export interface KeySource {
+interface KeySource {
   id: string;
   /** Left out if the password is typed. */
   file?: string | undefined;

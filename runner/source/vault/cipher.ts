@@ -5,7 +5,7 @@
 import { createCipheriv, createHmac, pbkdf2Sync, randomBytes, timingSafeEqual } from 'node:crypto';
 import { InputError } from '../errors.ts';
 
-export const VAULT_MARK = '$ANSIBLE_VAULT;';
+const VAULT_MARK = '$ANSIBLE_VAULT;';
 /** The ID of a password that was given none. Format 1.1 stands for it. */
 export const DEFAULT_ID = 'default';
 
