@@ -28,6 +28,15 @@ export async function observe(
   });
   const hosts = new Map(await Promise.all(entries));
   const rivals = rivalsAmong(hosts, distrusted);
+  // A server without etcd does not say which etcd it uses, and a rival with the same keys would let it in.
+  const rivalKeys = [...rivals].flatMap((name) => {
+    const data = factsIn(hosts.get(name))?.data;
+    return data?.wal ? data.ca : [];
+  });
+  for (const [name, host] of hosts) {
+    const facts = factsIn(host);
+    if (facts && joinedAsControlPlane(facts) && rivalKeys.includes(facts.data.ca)) hosts.set(name, { facts });
+  }
   const own = new Map([...hosts].filter(([name]) => !rivals.has(name)));
   const [nodes, answering] = await Promise.all([
     readNodes(reach, own),

@@ -99,7 +99,7 @@ function hostView(
     wantedRole === 'server' ? onlyPartIn({ ...wantedConfig(settings, 'server'), ...facts?.userDropIns }) : undefined;
   const role = state === 'member' || member ? (heldRole ?? wantedRole) : wantedRole;
   const part = facts && state === 'member' ? onlyPartIn(facts.config) : wantedPart;
-  const only = role === 'agent' || (part === 'control-plane' && (member || facts?.data.wal)) ? undefined : part;
+  const only = role === 'agent' || (part === 'control-plane' && (member?.name || facts?.data.wal)) ? undefined : part;
   const voting = state === 'member' && health?.voting === true;
   const answers = only === 'etcd' || health?.apiReady === true;
   const serves = role === 'agent' ? Boolean(node) : answers && (voting || !facts?.data.wal);
@@ -169,7 +169,7 @@ function holdsCluster(facts: HostFacts): boolean {
 function stateOf(facts: HostFacts, member: Member | undefined, hasNode: boolean, live: boolean): HostState {
   const { wal, tombstone, ca } = facts.data;
   if (tombstone || (wal && live && member?.id !== wal.memberId)) return 'removed';
-  if (holdsCluster(facts)) return 'member';
+  if (holdsCluster(facts) && !(member?.name && joinedAsControlPlane(facts))) return 'member';
   if (member || hasNode) return 'reimaged';
   return ca ? 'half-joined' : 'empty';
 }

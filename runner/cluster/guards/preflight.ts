@@ -1,6 +1,7 @@
 import type { ClusterView, HostView, Refusal } from '../model.ts';
 import { departing, type Intent, type Request, usesEtcd } from '../plan/request.ts';
 import { needsFiles, needsRestart, needsUpgrade } from '../plan/upkeep.ts';
+import type { Plan } from '../plan/verdict.ts';
 import { guardArchitecture } from '../release.ts';
 import { belongs, isServer, isSilent, namesOf } from '../view.ts';
 import { configAtStart, guardAgreement, guardFixedSettings, guardKeys, guardSameNode } from './config.ts';
@@ -19,12 +20,12 @@ import { serversVersionAfter, targetVersion, versionFindings } from './versions.
 type Findings = (Refusal | undefined)[];
 
 /** Everything that would make a start fail, found before the first write and all at once. */
-export function preflight(view: ClusterView, intent: Intent, request: Request, started: readonly HostView[]): Findings {
+export function preflight(view: ClusterView, intent: Intent, request: Request, plan: Plan): Findings {
   const { joining, keeping } = intent;
   const staying = view.hosts.filter((host) => belongs(host) && !departing(intent).includes(host));
   const rewritten = keeping.filter((host) => needsFiles(host, request));
   const starting = [
-    ...started,
+    ...plan.start,
     ...keeping.filter((host) => needsRestart(host, request) || !host.healthy || isSilent(host)),
   ];
   const configured = [...joining, ...rewritten];
@@ -44,7 +45,8 @@ export function preflight(view: ClusterView, intent: Intent, request: Request, s
     ...starting.map((host) => guardSameNode(host, configAtStart(host, rewritten.includes(host)), request)),
     ...converged.map((host) => guardFixedSettings(host, request)),
     ...[...upgraded, ...joining].flatMap((host) =>
-      versionFindings(view, host, targetVersion(view, host), serversVersion),
+      // A cluster that moves to etcd does so before any upgrade.
+      versionFindings({ ...view, datastore: plan.view.datastore }, host, targetVersion(view, host), serversVersion),
     ),
   ];
 }

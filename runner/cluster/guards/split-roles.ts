@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../source/value.ts';
-import type { HostView, Refusal } from '../model.ts';
+import type { ClusterView, HostView, Refusal } from '../model.ts';
 import type { Commands } from '../plan/request.ts';
 import { disables, hasApi, onlyPartIn } from '../split-roles.ts';
+import { guardAllAnswered } from './founding.ts';
 import { endCommand } from './quorum.ts';
 
 export function guardSplitConfig({ name }: HostView, config: JsonObject): Refusal | undefined {
@@ -22,4 +23,17 @@ export function guardLastApi(leaver: HostView, others: readonly HostView[], comm
     cause: `${leaver.name} runs the last API server.`,
     remedy: `Add or mend another server first, one with the control plane. To end the whole cluster instead:\n${endCommand(commands)}`,
   };
+}
+
+/** Through a control plane the cluster answers, though no host that was read holds its data. */
+export function guardDatastoreSeen(view: ClusterView): Refusal | undefined {
+  if (!view.live || view.datastore) return undefined;
+  const known = new Set(view.hosts.map(({ nodeName }) => nodeName));
+  const unlisted = view.nodes.flatMap(({ name }) => (known.has(name) ? [] : name));
+  return (
+    guardAllAnswered(view) ?? {
+      cause: 'The cluster answers, but no server in the inventory holds its data.',
+      remedy: `Add ${unlisted.join(', ') || 'its etcd servers'} to the inventory, even if a machine is gone, and run this again.`,
+    }
+  );
 }

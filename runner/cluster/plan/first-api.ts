@@ -25,6 +25,13 @@ export function guardFirstApi(
   server: HostView | undefined,
   { commands, operation }: Request,
 ): Refusal | undefined {
+  const rivals = namesOf(view.hosts.filter(isRival));
+  if (rivals.length > 0) {
+    return {
+      cause: `No API server is known to serve this cluster and not the one on ${rivals.join(', ')}.`,
+      remedy: `Discard that one first:\n${commands.shipped('uninstall', rivals, { k3s_confirm: 'destroy' })}`,
+    };
+  }
   if (server?.settings.inLimit) return undefined;
   if (server) {
     const servers = view.hosts.filter((host) => isServer(host) && host.state === 'member');

@@ -1,5 +1,6 @@
 import { doubtsAbout, guardTokenKnown } from '../guards/hosts.ts';
 import { preflight } from '../guards/preflight.ts';
+import { guardDatastoreSeen } from '../guards/split-roles.ts';
 import type { ClusterView, Refusal } from '../model.ts';
 import { primaryOf } from '../primary.ts';
 import { isRival, namesOf } from '../view.ts';
@@ -23,7 +24,7 @@ export function planFor(view: ClusterView, request: Request): Verdict {
   const verdict = doubts.some(Boolean) ? { plan: idle(view, intent) } : planOperation(view, intent, request);
   const plan = 'plan' in verdict ? verdict.plan : idle(view, intent);
   const refusals = 'refusals' in verdict ? verdict.refusals.map((each) => pastRivals(each, view, request)) : [];
-  return judge(plan, [...doubts, ...refusals, ...preflight(view, intent, request, plan.start)]);
+  return judge(plan, [...doubts, ...refusals, ...preflight(view, intent, request, plan)]);
 }
 
 /** The command that a refusal names would be refused in turn, as long as there are two clusters. */
@@ -35,6 +36,8 @@ function pastRivals(refusal: Refusal, view: ClusterView, { operation, commands }
 }
 
 function planOperation(view: ClusterView, intent: Intent, request: Request): Verdict {
+  const unseen = guardDatastoreSeen(view);
+  if (unseen) return { refusals: [unseen] };
   if (request.backup) return planRestore(view, request.backup, request);
   if (endsCluster(view, intent)) return planEnd(view, intent);
   if (intent.resting.length > 0 && [intent.leaving, intent.joining, intent.keeping].flat().length === 0) {

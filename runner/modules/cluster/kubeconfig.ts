@@ -51,7 +51,11 @@ export const k3sKubeconfig: ActingModule<{ renewed: boolean }, State, Step & { p
     const present = await readIfThere(path);
     const ours = present?.startsWith(MANAGED_LINE) ? present : undefined;
     const current = ours && addressOfKubeconfig(ours);
-    const member = [primary ?? [], view.hosts.filter((host) => isAddressOf(host, current)), view.hosts]
+    const member = [
+      primary ?? [],
+      view.hosts.filter((host) => isAddressOf(host, registrationAddress ?? current)),
+      view.hosts,
+    ]
       .flat()
       .find((host) => hasApi(host) && host.healthy && !run.removes(host.name) && !run.isIn('stop', host.name));
     // With split roles, a run may replace every API server.

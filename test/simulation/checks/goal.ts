@@ -40,9 +40,11 @@ export function checkGoal(run: Run): void {
     'the servers hold two clusters',
   );
   const serving = cluster && apiServersOf(scene.world, cluster).length > 0 ? cluster : undefined;
+  // What the cluster remembers of a rival goes in the run that follows.
+  const onlyDiscards = run.plans.some((plan) => /^ +destroy /m.test(plan));
   for (const host of hosts.filter((each) => isChosen(scene, command, each))) {
     const wanted = settingsOf(scene, command, host).k3s_state !== 'uninstalled' && !leavesServicesAlone(command);
-    if (isToLeave(scene, command, host)) checkGone(run, host, serving);
+    if (isToLeave(scene, command, host)) checkGone(run, host, onlyDiscards ? undefined : serving);
     else if (isToStop(scene, command, host)) expect(!host.process || !isReadable(host), `${host.name} still runs`);
     else if (wanted && isReadable(host)) checkMember(run, host, cluster);
   }
@@ -52,7 +54,7 @@ export function checkGoal(run: Run): void {
     expect(cluster?.canary === backedUp(scene).canary, 'the backup is not of this cluster');
   const observes =
     command.playbook === 'backup' || command.vars.k3s_state === 'stopped' || command.vars.k3s_state === 'validated';
-  if (serving && !observes && serving === ownCluster(scene)) checkAddresses(run, serving);
+  if (serving && !observes && !onlyDiscards && serving === ownCluster(scene)) checkAddresses(run, serving);
 }
 
 function checkGone({ scene, writes }: Run, host: Host, cluster: Cluster | undefined): void {

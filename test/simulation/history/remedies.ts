@@ -286,8 +286,14 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
   [/^Did you mean "node-label"/, unset('k3s_agent', 'node-lable')],
   [
     /^Set it once, in the k3s_server/,
-    ({ scene, command, cause }) => {
+    ({ scene, command, cause, again }) => {
       const [key] = cause.split(' ');
+      // A server that is to leave is not reconfigured, so the others have to take its value.
+      const running = listedHosts(scene).some((host) => configOf(host)['cluster-domain']);
+      if (again && running) {
+        for (const { name } of listedHosts(scene)) edit(scene, `${name} gets another cluster-domain`);
+        return undefined;
+      }
       const isExternal = !listedHosts(scene).some(({ data }) => data.wal ?? data.sqlite);
       if (key !== 'datastore-endpoint' || !isExternal) unset('k3s_server', key)({ scene });
       return converges(command) && !command.limit && command.playbook === 'site'
@@ -306,14 +312,14 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
             host.binary) ||
           [],
       );
-      const newest = versions.sort().at(-1) ?? VERSION;
+      const newest = [...versions, ...(/to (v\S+) or later/.exec(remedy)?.slice(1) ?? [])].sort().at(-1) ?? VERSION;
       pin(scene, newest);
       const leavers = scene.listing.hosts.filter(
         ({ name, vars }) => vars.k3s_state === 'uninstalled' && hostNamed(scene.world, name).data.token,
       );
       if (remedy.includes('removed first') && leavers.length > 0)
         return parseCommand(`shrink --limit ${leavers.map(({ name }) => name)}`);
-      return versions[0] === newest ? undefined : parseCommand('site');
+      return versions.sort()[0] === newest ? undefined : parseCommand('site');
     },
   ],
   [
