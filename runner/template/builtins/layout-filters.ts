@@ -2,21 +2,22 @@ import type { Value } from '../../source/value.ts';
 import { fail } from '../errors.ts';
 import { joinText, repeatText, repr, splitLines } from '../python/text.ts';
 import { characters, sliceText } from '../python/values.ts';
+import { unicode } from '../unicode.ts';
 import { any, define, integer, off, on, optional, string, type Table, text, unary } from './define.ts';
 import { center } from './string-methods.ts';
 
 const size = (value: string) => characters(value).length;
 
 /** Where a word may be broken: after a hyphen between letters, and around a dash of several. */
-const HYPHENS =
-  /(?<=\p{L}-?\p{L}-)(?=\p{L}-?\p{L})|(?<=[\p{L}\p{N}_!"'&.,?])(?=--+[\p{L}\p{N}_])|(?<=[\p{L}\p{N}_!"'&.,?]--+)(?=[\p{L}\p{N}_])/u;
+const hyphens = () =>
+  unicode`(?<=\p{L}-?\p{L}-)(?=\p{L}-?\p{L})|(?<=[\p{L}\p{N}_!"'&.,?])(?=--+[\p{L}\p{N}_])|(?<=[\p{L}\p{N}_!"'&.,?]--+)(?=[\p{L}\p{N}_])`;
 const isBlank = (chunk: string | undefined) => chunk?.trim() === '';
 
 /** Breaks a line where Python's `textwrap` does. */
 function wrap(line: string, width: number, breaksWords: boolean, breaksAtHyphens: boolean): string[] {
   const words = line.split(/([\t-\r ]+)/).filter(Boolean);
   const waiting = (
-    breaksAtHyphens ? words.flatMap((word) => (word.includes('-') ? word.split(HYPHENS) : word)) : words
+    breaksAtHyphens ? words.flatMap((word) => (word.includes('-') ? word.split(hyphens()) : word)) : words
   ).reverse();
   const lines: string[] = [];
   while (waiting.length > 0) {
@@ -104,7 +105,7 @@ export const layoutFilters: Table = {
       return joinText(wrapped, wrapstring);
     },
   ),
-  wordcount: unary(text, (value) => BigInt(value.match(/[\p{L}\p{N}_]+/gu)?.length ?? 0)),
+  wordcount: unary(text, (value) => BigInt(value.match(unicode`[\p{L}\p{N}_]+`)?.length ?? 0)),
   // Under Ansible, lists and mappings come out on one line.
   pprint: unary(any, (value) => (typeof value === 'string' ? prettyText(value) : repr(value))),
 };

@@ -5,6 +5,7 @@ import { braceFormat } from '../python/format.ts';
 import { character, pad } from '../python/style.ts';
 import { joinText, repeatText, SPACE, splitLines } from '../python/text.ts';
 import { characters, entries, isMapping, sliceText, tuple, wrongType } from '../python/values.ts';
+import { unicode } from '../unicode.ts';
 import {
   any,
   define,
@@ -106,10 +107,10 @@ export function capitalize(value: string): string {
     .replace(/^./u, (first) => first.toUpperCase().replace(/(?<=.).+/u, (more) => more.toLowerCase()));
 }
 
-const title = (value: string) => value.replace(/\p{Cased}+/gu, capitalize);
+const title = (value: string) => value.replace(unicode`\p{Cased}+`, capitalize);
 export const isLower = (value: string) => value === value.toLowerCase() && value !== value.toUpperCase();
 export const isUpper = (value: string) => value === value.toUpperCase() && value !== value.toLowerCase();
-const matches = (pattern: RegExp) => unary(string, (value) => pattern.test(value));
+const matches = (pattern: () => RegExp) => unary(string, (value) => value.search(pattern()) === 0);
 const codeOf = (char: string) => BigInt(char.codePointAt(0) ?? 0);
 const splitting = { value: string, sep: nullable(string), maxsplit: optional(integer, -1) };
 
@@ -170,22 +171,22 @@ export const stringMethods: Table = {
   expandtabs: define({ value: string, tabsize: optional(integer, 8) }, ({ value, tabsize }) =>
     joinText(value.split(/(?<=[\r\n])/).map((line) => expandTabs(line, tabsize))),
   ),
-  isdecimal: matches(/^\p{Nd}+$/u),
-  isdigit: matches(/^[\p{Nd}²³¹⁰⁴-⁹₀-₉①-⑨]+$/u),
-  isnumeric: matches(/^\p{N}+$/u),
-  isalpha: matches(/^\p{L}+$/u),
-  isalnum: matches(/^[\p{L}\p{N}]+$/u),
-  isspace: matches(BLANK),
-  isascii: matches(/^\p{ASCII}*$/u),
-  isidentifier: matches(/^[\p{XIDS}_]\p{XIDC}*$/u),
-  isprintable: matches(/^(?: |[^\p{C}\p{Z}])*$/u),
+  isdecimal: matches(() => unicode`^\p{Nd}+$`),
+  isdigit: matches(() => unicode`^[\p{Nd}²³¹⁰⁴-⁹₀-₉①-⑨]+$`),
+  isnumeric: matches(() => unicode`^\p{N}+$`),
+  isalpha: matches(() => unicode`^\p{L}+$`),
+  isalnum: matches(() => unicode`^[\p{L}\p{N}]+$`),
+  isspace: matches(() => BLANK),
+  isascii: matches(() => unicode`^\p{ASCII}*$`),
+  isidentifier: matches(() => unicode`^[\p{XIDS}_]\p{XIDC}*$`),
+  isprintable: matches(() => unicode`^(?: |[^\p{C}\p{Z}])*$`),
   islower: unary(string, isLower),
   isupper: unary(string, isUpper),
   istitle: unary(string, (value) => value === title(value) && value !== value.toLowerCase()),
   title: unary(string, title),
   casefold: unary(string, (value) => value.toUpperCase().toLowerCase().replaceAll('ς', 'σ')),
   swapcase: unary(string, (value) =>
-    value.replace(/\p{L}/gu, (char) => (isLower(char) ? char.toUpperCase() : char.toLowerCase())),
+    value.replace(unicode`\p{L}`, (char) => (isLower(char) ? char.toUpperCase() : char.toLowerCase())),
   ),
   rsplit: define(splitting, ({ value, sep, maxsplit }) => splitFromEnd(value, sep, maxsplit)),
   splitlines: define({ value: string, keepends: off }, ({ value, keepends }) => splitLines(value, keepends)),

@@ -1,5 +1,6 @@
 import type { Value } from '../../source/value.ts';
 import { checkLimit } from '../limits.ts';
+import { unicode } from '../unicode.ts';
 import { Marker, OMIT } from './markers.ts';
 import { entries, isMapping, isTuple, wrongType } from './values.ts';
 
@@ -53,7 +54,7 @@ const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t',
 
 function quote(text: string): string {
   const mark = text.includes("'") && !text.includes('"') ? '"' : "'";
-  const body = text.replace(/[\\\p{C}\p{Z}]/gu, (char) => ESCAPES[char] ?? escapeCharacter(char));
+  const body = text.replace(unicode`[\\\p{C}\p{Z}]`, (char) => ESCAPES[char] ?? escapeCharacter(char));
   return mark + body.replaceAll(mark, `\\${mark}`) + mark;
 }
 

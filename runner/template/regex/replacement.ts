@@ -1,4 +1,5 @@
 import { fail } from '../errors.ts';
+import { unicode } from '../unicode.ts';
 import { CONTROLS } from './characters.ts';
 
 /** Text, and between its pieces the number or name of a group. */
@@ -10,7 +11,7 @@ let last = { template: '', pieces: [] as Piece[] };
 /** Refuses a replacement that could not be filled in, whether or not anything will match. */
 export function parseReplacement(template: string): Piece[] {
   if (template === last.template) return last.pieces;
-  const tokens = template.matchAll(/\\(?:g<([\p{L}\p{N}_]+)>|(0[0-7]{0,2}|[1-3][0-7]{2})|(\d\d?)|(.?))|[^\\]+/gsu);
+  const tokens = template.matchAll(unicode`\\(?:g<([\p{L}\p{N}_]+)>|(0[0-7]{0,2}|[1-3][0-7]{2})|(\d\d?)|(.?))|[^\\]+`);
   const pieces = Array.from(tokens, ([whole, name, octal, digits, char]): Piece => {
     if (octal) return String.fromCharCode(Number.parseInt(octal, 8));
     if (name ?? digits) return { group: name ?? digits ?? '' };

@@ -101,7 +101,7 @@ class Translator {
       const source = this.alternatives(inner, depth + 1);
       return reader.skip(')') ? source : reader.refuse('unterminated group');
     };
-    const [, kind, name] = reader.take(/\?P(?:(<)|=)([\p{L}_][\p{L}\p{N}_]*)(?:(?<=<.*)>|(?<==.*)\))/uy) ?? [];
+    const [, kind, name] = reader.take(/\?P(?:(<)|=)((?!\d)[\w\xaa-\uffff]+)(?:(?<=<.*)>|(?<==.*)\))/uy) ?? [];
     if (name && !kind) return this.reference(name);
     if (name || !reader.skip('?')) {
       const label = name ?? `$${this.names.length}`;
