@@ -9,6 +9,8 @@ const fallback = define(
     value instanceof Undefined || (boolean && !isTruthy(value)) ? default_value : value,
 );
 
+const ANSIBLE_TYPES: Record<string, string> = { undefined: 'UndefinedMarker', omit: '_OmitType' };
+
 export const generalFilters: Table = {
   ...aliased('default d', fallback),
   mandatory: define({ value: possiblyUndefined, msg: nullable(text) }, ({ value, msg }) => {
@@ -28,7 +30,7 @@ export const generalFilters: Table = {
       return isTruthy(value) ? true_val : false_val;
     },
   ),
-  type_debug: unary(possiblyUndefined, (value) => (value instanceof Undefined ? 'UndefinedMarker' : typeName(value))),
+  type_debug: unary(possiblyUndefined, (value) => ANSIBLE_TYPES[typeName(value)] ?? typeName(value)),
   bool: unary(any, toBoolean),
   string: unary(text, (value) => value),
 };

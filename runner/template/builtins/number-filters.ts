@@ -84,7 +84,7 @@ export const numberFilters: Table = {
   log: define({ value: float, base: optional(float, Math.E) }, ({ value, base }) =>
     finite(base === 10 ? Math.log10(value) : Math.log(value) / Math.log(base)),
   ),
-  pow: define({ value: float, exponent: float }, ({ value, exponent }) => power(value, exponent)),
+  pow: define({ value: float, y: float }, ({ value, y }) => power(value, y)),
   root: define({ value: float, base: optional(float, 2) }, ({ value, base }) =>
     base === 2 ? finite(Math.sqrt(value)) : power(value, finite(1 / base)),
   ),

@@ -8,7 +8,12 @@ const unescape = (text) =>
   text.replace(/\\(?:(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5})|([0-7]{1,3})|(.))/gs, (whole, hex, octal, char) =>
     char ? (ESCAPES[char] ?? whole) : String.fromCodePoint(hex ? parseInt(hex.slice(1), 16) : parseInt(octal, 8)));
 const literal = (value) => ({ type: 'literal', value });
-const embedded = (node) => (node.type === 'literal' && /\{\{.*\}\}/s.test(node.value) ? { type: 'template', text: node.value } : node);
+// Only a string that the user wrote out is a template, also inside a list or mapping that is written out.
+function embedded(node) {
+  if (node.items) return { ...node, items: node.items.map(embedded) };
+  if (node.entries) return { ...node, entries: node.entries.map(([key, item]) => [key, embedded(item)]) };
+  return node.type === 'literal' && /\{\{.*\}\}|\{%.*%\}/s.test(node.value) ? { type: 'template', text: node.value } : node;
+}
 const positional = (...items) => ({ positional: items, named: [], spread: null, spreadNamed: null });
 // No string carries a mark of being safe HTML, so that is known only of what comes straight from such a filter.
 function applied(subject, application) {
