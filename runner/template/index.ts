@@ -69,8 +69,9 @@ export function holds(condition: Raw, scope: Scope, position?: Position): boolea
   });
 }
 
-/** Ansible would evaluate such text as an expression, so judging it by truth would silently differ. */
+/** Ansible would take text, and each item of a list, for a condition. To judge those by truth would silently differ. */
 function judge(result: Value): boolean {
+  if (Array.isArray(result) && result.some((item) => typeof item === 'string' || item === false)) return result.every(judge);
   if (typeof result !== 'string') return isTruthy(result);
   if (/^(?:true|false|)$/i.test(result.trim())) return toBoolean(result.trim());
   return fail(

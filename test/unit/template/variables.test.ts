@@ -112,6 +112,7 @@ test.each([
   ['[n > 1, word == "x"]', false],
   ['[missing is defined, missing.x]', false],
   ['"{{ n == 8 }}"', false],
+  ['"{{ [n == 7, n == 8] }}"', false],
   ['" {{ n == 8 }} "', false],
   [`"{{ 'False' }}"`, false],
   [`"'{{ word }}!' == 'hello!'"`, true],
@@ -123,6 +124,7 @@ test.each([
   ['missing', "'missing' is undefined."],
   ['{ a: b }', 'A condition must be an expression, not a mapping.'],
   [`"{{ 'n == 8' }}"`, 'gives text, which Baton never evaluates'],
+  [`"{{ [true, 'n == 8'] }}"`, 'gives text, which Baton never evaluates'],
   ['"{{ n }} > 1"', 'Jinja syntax error'],
 ])('when: %s is refused', (condition, message) => {
   const error = errorOf(() => holds(yaml(condition), scope, position));

@@ -421,13 +421,13 @@ differences:
     reason: "`batch` refuses a count below one."
   - case: "users | groupby('admin', default=false) | map('last') | map('length')"
     baton: "[2, 1]"
-    reason: &more "Baton gives the evident result for a few inputs on which Ansible fails."
+    reason: &sooner "An undefined item or key is an error only when its value is used; Ansible fails sooner in some filters, in `x[key]` and in recursive loops."
   - case: "(conf | combine({'c': missing})).b"
     baton: "1"
-    reason: *more
+    reason: *sooner
   - case: "[1, omit, 2]"
     baton: "[1, 2]"
-    reason: *more
+    reason: "`to_json` and `to_yaml` leave out what is `omit`, where Ansible fails."
   - case: "('a' if false) is defined"
     baton: "true"
     reason: "`a if b` with no `else` is an empty string when `b` is false."

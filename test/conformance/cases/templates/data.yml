@@ -350,7 +350,7 @@ differences:
     reason: "`to_yaml` writes a value out again where Ansible would use an anchor; the data is the same."
   - case: "pods | json_query('sort_by(items, &name)[::-1].name')"
     baton: '["b", "a"]'
-    reason: "Baton gives the evident result for a few inputs on which Ansible fails."
+    reason: "The `sort_by` and `max_by` of `json_query` work on variables, where Ansible fails on their types."
   - case: "conf | json_query('a.x[1]')"
     baton: "2"
     reason: "`json_query` gives a whole float that it picks out, such as 2.0, as an integer."

@@ -131,23 +131,23 @@ differences:
     baton: '["a", 1, 3]'
     reason: "A tuple and a list with the same items are equal and can be joined."
   - case: "day.year"
-    baton: 'error'
+    baton: "error"
     reason: "A date in YAML is text; `to_datetime` makes a date of it."
   - case: "sealed_yaml | from_yaml"
     baton: '{"a": "b"}'
-    reason: &more "Baton gives the evident result for a few inputs on which Ansible fails."
+    reason: "`from_yaml` takes the `!unsafe` tag."
   - case: "conf | dict2items | length"
-    baton: '3'
-    reason: *more
+    baton: "3"
+    reason: &sooner "An undefined item or key is an error only when its value is used; Ansible fails sooner in some filters, in `x[key]` and in recursive loops."
   - case: "conf.values() | select('defined') | list | length"
-    baton: '2'
-    reason: *more
+    baton: "2"
+    reason: *sooner
   - case: "[1, [missing]] | flatten | length"
-    baton: '2'
-    reason: *more
+    baton: "2"
+    reason: *sooner
   - case: "conf[missing] | default('d')"
     baton: '"d"'
-    reason: *more
+    reason: *sooner
   - case: "'a' | ansible.legacy.upper"
     baton: '"A"'
-    reason: *more
+    reason: "Jinja's own filters and tests also answer to `ansible.legacy` names."

@@ -224,7 +224,7 @@ expressions: |
 differences:
   - case: "lookup('vars', 'nope', default=none)"
     baton: "null"
-    reason: &more "Baton gives the evident result for a few inputs on which Ansible fails."
+    reason: "The `vars` lookup takes `default=none` for a default."
   - case: "lookup('first_found', 'b.txt') | basename"
     baton: '"b.txt"'
     reason: &ff "`first_found` also tries `files/` when nothing else is found, and always passes over undefined names."
@@ -233,7 +233,7 @@ differences:
     reason: *ff
   - case: "query('nested', [1, 2])"
     baton: "[[1], [2]]"
-    reason: *more
+    reason: "`nested` takes a single list of numbers."
   - case: "lookup('file', 'marked.dat')"
     baton: '"a"'
     reason: "Lookups drop the byte order mark at the start of a file."

@@ -303,4 +303,4 @@ differences:
     reason: "Numbers have no attributes."
   - case: "'{d.k}'.format(d={'k': 3})"
     baton: '"3"'
-    reason: "Baton gives the evident result for a few inputs on which Ansible fails."
+    reason: "In `format`, `{a.b}` also reads a mapping's key."

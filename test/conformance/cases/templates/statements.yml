@@ -115,10 +115,10 @@ differences:
     reason: "`a if b` with no `else` is an empty string when `b` is false."
   - case: "{% for x in tree recursive %}{{ loop.depth }}{{ x.name }}{% if x.kids is defined %}({{ loop(x.kids) }}){% endif %}{% endfor %}"
     baton: '"1a(2b(3c)2d)1e"'
-    reason: "Baton gives the evident result for a few inputs on which Ansible fails."
+    reason: "An undefined item or key is an error only when its value is used; Ansible fails sooner in some filters, in `x[key]` and in recursive loops."
   - case: "{% set l = [1, 2] %}{% set _ = l.__setitem__(0, 5) %}{{ l }}"
     baton: "[5, 2]"
-    reason: &setitem "`__setitem__` changes its list or mapping, as in earlier versions of Ansible; 2.19 silently does nothing."
+    reason: &setitem "`__setitem__` changes its list or mapping, as the roles that call it expect; Ansible 2.19 silently does nothing."
   - case: "{% set d = {} %}{% set _ = d.__setitem__('c', 3) %}{{ d }}"
     baton: '{"c": 3}'
     reason: *setitem

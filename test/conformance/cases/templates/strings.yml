@@ -249,4 +249,4 @@ expressions: |
 differences:
   - case: "word.translate(''.maketrans({'h': 'xy'}))"
     baton: '"xyello"'
-    reason: "Baton gives the evident result for a few inputs on which Ansible fails."
+    reason: "`maketrans` takes a mapping."

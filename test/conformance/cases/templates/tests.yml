@@ -229,4 +229,4 @@ conditions: |
 differences:
   - case: "0 is version('1', '<')"
     baton: "true"
-    reason: "Baton gives the evident result for a few inputs on which Ansible fails."
+    reason: "`version` takes the number 0 for a version."
