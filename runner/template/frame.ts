@@ -14,7 +14,7 @@ export interface Source {
 }
 
 /** Where a name is looked for when no block has set it. */
-export type Outer = Pick<Context, 'lookup'>;
+type Outer = Pick<Context, 'lookup'>;
 
 /** The names that a template has set for itself in one block, in front of the host's variables. */
 export class Frame {

@@ -71,7 +71,8 @@ export function holds(condition: Raw, scope: Scope, position?: Position): boolea
 
 /** Ansible would take text, and each item of a list, for a condition. To judge those by truth would silently differ. */
 function judge(result: Value): boolean {
-  if (Array.isArray(result) && result.some((item) => typeof item === 'string' || item === false)) return result.every(judge);
+  if (Array.isArray(result) && result.some((item) => typeof item === 'string' || item === false))
+    return result.every(judge);
   if (typeof result !== 'string') return isTruthy(result);
   if (/^(?:true|false|)$/i.test(result.trim())) return toBoolean(result.trim());
   return fail(
