@@ -21,24 +21,27 @@ const LONGEST_GAP_MS = 1000;
 async function awaitJob(job: Job, seconds: number, context: TaskContext): Promise<Performed> {
   const end = Date.now() + (seconds + GRACE_SECONDS) * 1000;
   context.progress(`job ${job.id}, for up to ${seconds} s`);
+  let performed: Performed | undefined;
   for (let gap = FIRST_LOOK_MS; ; gap = Math.min(gap * 2, LONGEST_GAP_MS)) {
     await setTimeout(gap, undefined, { signal: context.signal });
     try {
-      const performed = await lookIn(job, context.shell);
-      if (performed) return await forget(job, context.shell).then(() => performed);
+      performed ??= await lookIn(job, context.shell);
+      if (performed) {
+        await forget(job, context.shell);
+        return performed;
+      }
     } catch (error) {
       if (!(error instanceof UnreachableError) || Date.now() > end) throw error;
       await context.reconnect();
     }
-    if (Date.now() > end) return outOfTime(job);
+    if (Date.now() > end) return performed ?? outOfTime(job);
   }
 }
 
 /** `async` and `poll`. Scripts run on the host by themselves; other work goes on in Baton, in a shell of its own. */
 export async function runAsync(module: Module, args: JsonObject, context: TaskContext, turn: Turn, seconds: number) {
   const { task, scope, place } = turn;
-  if (module.once)
-    throw new InputError(`${task.action} cannot run with "async".`, { remedy: 'Leave that keyword out.' });
+  if (module.once) throw new InputError(`${task.action} cannot run with "async".`, { remedy: 'Leave it out.' });
   const poll = amountOf('poll', task.poll, scope) ?? DEFAULT_POLL_SECONDS;
   // Ansible learns that the time is up only when it next polls.
   const limit = poll > 0 ? Math.ceil(seconds / poll) * poll : seconds + GRACE_SECONDS;

@@ -1,10 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Performed } from '../modules/perform.ts';
 import { written } from '../playbook/fields.ts';
 import type { Condition } from '../playbook/tree.ts';
 import { TaskError } from '../source/errors.ts';
 import { withVariables } from './scope.ts';
-import type { Turn } from './turn.ts';
+import type { Acted, Turn } from './turn.ts';
 import { amountOf, firstUnmet } from './values.ts';
 import { fromError, fromPerformed, registered, skipped, type Verdict } from './verdict.ts';
 
@@ -25,7 +24,7 @@ function holdOf(conditions: readonly Condition[], verdict: Verdict, { task, scop
 }
 
 /** A task that could not do its work is still for `failed_when` and `until` to judge; a faulty one is not. */
-async function tryOnce(turn: Turn, act: () => Promise<Performed>): Promise<Verdict> {
+async function tryOnce(turn: Turn, act: () => Promise<Acted>): Promise<Verdict> {
   const { changedWhen, failedWhen, position } = turn.task;
   const verdict = await act().then(
     (performed) => fromPerformed(performed, turn),
@@ -45,7 +44,7 @@ async function tryOnce(turn: Turn, act: () => Promise<Performed>): Promise<Verdi
   }
 }
 
-async function tryUntil(turn: Turn, act: () => Promise<Performed>): Promise<Verdict> {
+async function tryUntil(turn: Turn, act: () => Promise<Acted>): Promise<Verdict> {
   const { task, scope, host } = turn;
   const { run } = turn.place;
   const retries = amountOf('retries', task.retries, scope) ?? DEFAULT_RETRIES;
@@ -65,6 +64,7 @@ async function tryUntil(turn: Turn, act: () => Promise<Performed>): Promise<Verd
       // Ansible does not count the last attempt.
       return { ...verdict, fields: { ...verdict.fields, attempts: Math.max(attempts - 1, 1) }, problem };
     }
+    verdict.performed?.undo?.();
     run.emit({ type: 'progress', host, text: `attempt ${attempts} of ${retries + 1} fell short; next in ${delay} s` });
     await pause(delay, turn);
   }
@@ -76,7 +76,7 @@ export function skipIfUnmet({ place, scope }: Turn): Verdict | undefined {
 }
 
 /** Checks a turn's conditions, acts, judges the result, and tries again if the task says so. */
-export async function attempt(turn: Turn, act: () => Promise<Performed>): Promise<Verdict> {
+export async function attempt(turn: Turn, act: () => Promise<Acted>): Promise<Verdict> {
   const { until, retries } = turn.task;
   try {
     return skipIfUnmet(turn) ?? (await (until.length > 0 || retries !== undefined ? tryUntil : tryOnce)(turn, act));

@@ -1,6 +1,6 @@
 import type { Outcome } from '../modules/module.ts';
 import type { Layer } from '../playbook/layers.ts';
-import { fromJson } from '../source/value.ts';
+import { type Dict, fromJson, type Scalar } from '../source/value.ts';
 import type { Run } from './state.ts';
 
 const PREFIX = 'ansible_';
@@ -40,4 +40,25 @@ export function keepFacts({ facts = {}, result }: Outcome, hosts: readonly strin
 
 export function clearFacts(run: Run, host: string): void {
   Object.assign(run.host(host), { facts: new Map(), plainFacts: new Map(), gathered: false });
+}
+
+/** Returns what puts these facts and variables of the hosts back as they are now. */
+export function undoing({ facts = {}, variables }: Outcome, hosts: readonly string[], run: Run): () => void {
+  const saved = (dict: Dict, names: Iterable<Scalar>) =>
+    Array.from(names, (name) => ({ dict, name, value: dict.get(name) }));
+  const entries = hosts.flatMap((host) => {
+    const state = run.host(host);
+    const names = Object.keys(facts);
+    return [
+      ...saved(state.facts, names),
+      ...saved(state.plainFacts, names),
+      ...saved(state.variables, variables?.keys() ?? []),
+    ];
+  });
+  return () => {
+    for (const { dict, name, value } of entries) {
+      if (value === undefined) dict.delete(name);
+      else dict.set(name, value);
+    }
+  };
 }

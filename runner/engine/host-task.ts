@@ -71,6 +71,7 @@ async function runLoop(whole: Turn, loop: Loop, act: Act): Promise<HostResult> {
   }
 
   const verdict = summary(verdicts);
+  if (verdict.problem) for (const each of verdicts.toReversed()) each.performed?.undo?.();
   // Keywords such as `ignore_errors` may read the item.
   whole.scope = turns[verdicts.findLastIndex(({ problem }) => problem)]?.scope ?? whole.scope;
   const results = () => verdicts.map((each, index) => registered(each, turns[index]?.item));
@@ -86,6 +87,7 @@ export async function runOnHost(turn: Turn, act: Act): Promise<HostResult> {
   const result = loop
     ? await runLoop(turn, loop, act)
     : single(await attempt(heedingNoLog(turn), () => act(turn, [turn], 0)));
+  if (!loop && result.verdict.problem) result.verdict.performed?.undo?.();
   if (register !== undefined) setVariable(turn, register, result.value());
   return result;
 }

@@ -10,11 +10,11 @@ import type { JsonObject } from '../source/value.ts';
 import { runAsync } from './async.ts';
 import { taskContext } from './context.ts';
 import { within } from './deadline.ts';
-import { keepFacts } from './facts.ts';
+import { keepFacts, undoing } from './facts.ts';
 import { LookAhead } from './look-ahead.ts';
 import { factHostsOf } from './shell.ts';
 import { entryOf, type Place, type Run } from './state.ts';
-import { type Act, setVariable, type Turn } from './turn.ts';
+import { type Act, type Acted, setVariable, type Turn } from './turn.ts';
 import { amountOf, textOf } from './values.ts';
 import { EndsRun, TimedOut } from './verdict.ts';
 
@@ -35,19 +35,21 @@ function heedingStop(module: Module, run: Run): Module {
 }
 
 /** Takes in what a module has to say of more than its own task. */
-function absorb(turn: Turn, performed: Performed): void {
+function absorb(turn: Turn, performed: Performed): Acted {
   const { facts, variables, addition, warnings = [] } = performed;
   const { run } = turn.place;
   for (const text of warnings) run.emit({ type: 'warning', text, position: turn.task.position }, turn.noLog);
   if (addition && run.addToInventory(addition)) {
     performed.steps.push({ summary: `add ${addition.host} to ${addition.groups.join(', ') || 'the inventory'}` });
   }
-  if (!facts && !variables) return;
+  if (!facts && !variables) return performed;
   const { hosts, delegated } = factHostsOf(turn);
+  const undo = undoing(performed, hosts, run);
   keepFacts(performed, hosts, run);
   for (const [name, value] of variables ?? []) {
     setVariable(delegated ? { ...turn, once: false } : turn, String(name), value, hosts);
   }
+  return { ...performed, undo };
 }
 
 export function moduleAct(task: ModuleTask, definition: Module, { run, roster, frame }: Place): Act {
@@ -94,8 +96,7 @@ export function moduleAct(task: ModuleTask, definition: Module, { run, roster, f
   return async (turn, loop, index) => {
     try {
       const performed = await (mayLookAhead && loop.length > 1 ? inLoop(turn, loop, index) : alone(turn));
-      absorb(turn, performed);
-      return performed;
+      return absorb(turn, performed);
     } catch (error) {
       // A module that acts for all hosts was given input that is bad for all of them.
       if (!module.once || !(error instanceof InputError)) throw error;

@@ -3,7 +3,7 @@ import type { SearchPaths } from '../playbook/site.ts';
 import type { RawDict } from '../source/value.ts';
 
 /** What ansible.cfg and the ANSIBLE_* variables decide. Each that is left out has Ansible's default. */
-export interface Configuration extends SearchPaths {
+interface Configuration extends SearchPaths {
   /** The path of the ansible.cfg that was read. */
   configFile?: string | undefined;
   ansibleManaged?: string | undefined;

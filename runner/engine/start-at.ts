@@ -8,7 +8,7 @@ import type { RunOptions } from './options.ts';
 import { withRole } from './task.ts';
 
 /** A play, with those of its tasks that are to run. */
-export interface Stint {
+interface Stint {
   play: Play;
   sections: Node[][];
 }

@@ -17,8 +17,12 @@ export interface Turn {
   noLog: boolean;
 }
 
-/** An include says what it brings in. */
-export type Acted = Performed & { included?: string | undefined };
+export interface Acted extends Performed {
+  /** What an include brings in. */
+  included?: string | undefined;
+  /** Takes back the facts and variables that were set. The task's conditions read them, but a failed task leaves none. */
+  undo?: (() => void) | undefined;
+}
 
 /** What a kind of task does in a turn whose conditions hold. `loop` has all the host's turns, this one at `index`. */
 export type Act = (turn: Turn, loop: readonly Turn[], index: number) => Promise<Acted>;

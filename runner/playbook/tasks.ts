@@ -24,6 +24,8 @@ const INCLUDE_KEYWORDS = [
   ...['ignore_errors', 'no_log', 'run_once', 'timeout', 'debugger'],
 ];
 
+const IDLE_ON_IMPORT = ['changed_when', 'failed_when', 'until', 'register', 'retries', 'delay'];
+
 export async function loadTasks(path: string, site: Site): Promise<Node[]> {
   const tasks = loadYaml(path) ?? [];
   if (!Array.isArray(tasks)) {
@@ -148,8 +150,14 @@ async function readAction(
   switch (action) {
     case 'import_tasks':
     case 'import_role':
-      allow([...SHARED_KEYWORDS, 'args'], action, `Use ${action.replace('import', 'include')}.`);
+      allow([...SHARED_KEYWORDS, ...IDLE_ON_IMPORT, 'args'], action, `Use ${action.replace('import', 'include')}.`);
       if (task.listen.length > 0) throw new InputError('An import cannot listen.', { position: at(dict, 'listen') });
+      for (const key of IDLE_ON_IMPORT.filter((each) => dict.has(each))) {
+        const error = new InputError(`"${key}" does not pass from an import to its tasks.`, {
+          position: at(dict, key),
+        });
+        site.play.report(error, 'As in Ansible, it has no effect here.');
+      }
       checkArguments(args);
       return loadImport(args, task, site);
     case 'include_tasks':

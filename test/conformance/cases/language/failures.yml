@@ -134,3 +134,39 @@ cases:
           - { name: Until accepts a failure, command: "false", register: r, until: r.rc == 1, delay: 0, ignore_errors: true }
           - { name: Skipped, debug: { msg: x }, register: r, when: [true, 1 == 2] }
           - debug: { msg: "<<{{ r | dictsort }}>>" }
+  what a failed task leaves behind:
+    trace: false
+    playbook:
+      - hosts: a
+        gather_facts: false
+        tasks:
+          - { name: Fact, set_fact: { x: 1 }, failed_when: x == 1, ignore_errors: true }
+          - { name: Facts, set_fact: { "y{{ item }}": 1 }, loop: [1, 2], failed_when: item == 2, ignore_errors: true }
+          - { name: Count, set_fact: { n: "{{ n | default(0) + 1 }}" }, until: n == 2, retries: 2, delay: 0, ignore_errors: true }
+          - debug: { msg: "<<{{ x is defined }} {{ y1 is defined }} {{ y2 is defined }} {{ n | default('none') }}>>" }
+          - { name: Bad condition, debug: , when: nothing.x, register: r, ignore_errors: true }
+          - { name: Bad option, debug: { msg: "{{ nothing }}" }, register: s, ignore_errors: true }
+          - { name: Bad list, debug: , loop: "{{ nothing }}", register: t, ignore_errors: true }
+          - { name: Bad item, debug: { msg: "{{ item.x }}" }, loop: [1, { x: 1 }], register: u, ignore_errors: true }
+          - debug: { msg: "<<{{ [r, s, t, u] | map(attribute='failed') }} {{ u.results | length }} {{ t.results is defined }}>>" }
+          - { name: Changed loop, command: "{{ item }}", loop: ["true", "false"], register: r, ignore_errors: true, notify: h }
+          - debug: { msg: "<<{{ r.changed }}>>" }
+          - block: [{ name: Changed, command: "false" }]
+            rescue: [debug: { msg: "<<{{ ansible_failed_result.rc }}>>" }]
+        handlers: [{ name: h, debug: { msg: <<handler>> } }]
+  an unreachable host under any_errors_fatal:
+    inventory: "a ansible_connection=local\nc ansible_host=127.0.0.1 ansible_port=1\n"
+    playbook:
+      - hosts: all
+        gather_facts: false
+        any_errors_fatal: true
+        tasks:
+          - block: [{ name: Lost, ping: , when: inventory_hostname == 'c' }]
+            always: [debug: { msg: <<always>> }]
+          - debug: { msg: <<not here>> }
+  failures in one play and batches of the next:
+    inventory: "h[1:4] ansible_connection=local\n"
+    playbook:
+      - { hosts: all, gather_facts: false, tasks: [{ name: Fail, fail: , when: "inventory_hostname in ['h1', 'h2', 'h3']" }] }
+      - { hosts: h1, gather_facts: false, tasks: [debug: { msg: <<not here>> }] }
+      - { hosts: all, gather_facts: false, serial: 2, max_fail_percentage: 0, tasks: [debug: { msg: "<<{{ ansible_play_batch }}>>" }] }

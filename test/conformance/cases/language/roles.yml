@@ -135,3 +135,29 @@ cases:
       - { hosts: a, gather_facts: false, roles: [my.things.r, near.by.r, dep] }
       - { hosts: a, gather_facts: false, collections: [my.things], tasks: [import_role: { name: dep }] }
       - import_playbook: my.things.book
+  keywords that pass through imports:
+    files:
+      run.yml: [{ name: Run, command: "true" }]
+      fail.yml: [{ name: Fail, command: "false", register: r }]
+      say.yml: [debug: { msg: "<<{{ inventory_hostname }}>>" }]
+      roles/r/tasks/main.yml: [{ name: Change, command: printenv WORD, register: r, notify: h }, debug: { msg: "<<{{ r.stdout }}>>" }]
+      roles/r/handlers/main.yml: [{ name: h, command: printenv WORD, register: s, failed_when: false }, { name: i, listen: h, debug: { msg: "<<{{ s.stdout | default('skipped') }}>>" } }]
+    playbook:
+      - hosts: web
+        gather_facts: false
+        roles: [{ role: r, environment: { WORD: role }, when: s is undefined }]
+        tasks:
+          - { import_tasks: run.yml, changed_when: false }
+          - { import_tasks: fail.yml, failed_when: false, ignore_errors: true }
+          - { import_tasks: fail.yml, until: r.attempts > 1, retries: 1, delay: 0, ignore_errors: true }
+          - debug: { msg: "<<{{ r.attempts | default('none') }}>>" }
+          - { import_tasks: run.yml, register: outer }
+          - debug: { msg: "<<{{ outer is defined }}>>" }
+          - { import_tasks: say.yml, run_once: true }
+          - { import_tasks: run.yml, notify: own }
+          - { include_tasks: say.yml, register: included }
+          - debug: { msg: "<<{{ included.changed }} {{ included.include }}>>" }
+          - block: [include_tasks: run.yml, include_role: { name: r }]
+            environment: { WORD: block }
+            when: inventory_hostname == 'a'
+        handlers: [{ name: own, debug: { msg: <<own>> } }]
