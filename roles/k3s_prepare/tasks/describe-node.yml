@@ -38,5 +38,6 @@
       has_etcd: "{{ 'datastore-endpoint' not in config }}"
       has_registry: "{{ config['embedded-registry'] | default(false) | bool }}"
       ranges: >-
-        {{ ([config['cluster-cidr'] | default('10.42.0.0/16'), config['service-cidr'] | default('10.43.0.0/16')]
+        {{ ([config['cluster-cidr'] | default(cluster_cidr | default('10.42.0.0/16')),
+        config['service-cidr'] | default(service_cidr | default('10.43.0.0/16'))]
         | flatten | join(',')).split(',') | map('trim') | map('ipaddr', 'subnet') }}

@@ -2,6 +2,8 @@
   shell: |
     if LC_ALL=C ufw status | grep -qx 'Status: active'; then echo ufw; fi
     if firewall-cmd --state >/dev/null; then echo firewalld; fi
+    # Neither of those, nor iptables, uses this table. One that lets everything in needs no rules.
+    if nft list table inet filter | grep -Eqw 'drop|reject'; then echo nftables; fi
   register: k3s_prepare_firewalls
   when: manage_firewall | default(true) | bool
   check_mode: false

@@ -6,11 +6,14 @@
       setup: { gather_subset: [min] }
 
     - import_tasks: firewall.yml
+    - import_tasks: kernel.yml
     - import_tasks: raspberry-pi.yml
 
     - name: Install the SELinux policy
       include_tasks: selinux.yml
-      when: ansible_facts.selinux.mode | default('') == 'enforcing'
+      when:
+        - ansible_facts.selinux.mode | default('') == 'enforcing'
+        - not extra_install_envs.INSTALL_K3S_SKIP_SELINUX_RPM | default(false) | bool
 
     - name: Keep NetworkManager from rerouting the pods
       include_tasks: nm-cloud-setup.yml

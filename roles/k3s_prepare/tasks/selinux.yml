@@ -10,8 +10,11 @@
 
     - name: Stop where the policy cannot be installed
       fail:
-        msg: SELinux is enforcing, and Baton installs its policy only with dnf or yum. Install container-selinux and k3s-selinux.
-      when: ansible_facts.pkg_mgr is not match('dnf|yum') or k3s_prepare_ostree.stat.exists
+        msg: SELinux is enforcing, and Baton cannot install its policy on this system. Install container-selinux and k3s-selinux.
+      when: ansible_facts.pkg_mgr is not match('dnf|yum|zypper' if k3s_prepare_rpms else 'dnf|yum') or k3s_prepare_ostree.stat.exists
+
+    - import_tasks: selinux-files.yml
+      when: k3s_prepare_rpms
 
     - name: Add the repository of k3s-selinux
       copy:
@@ -28,6 +31,8 @@
         # The builds that k3s's installer picks: Amazon Linux 2 is like 7, and Fedora like 8.
         major: "{{ ansible_facts.distribution_major_version | int }}"
         release: "{{ 7 if major in [2, 7] else 8 if major == 8 or major > 36 else 9 }}"
+      when: not k3s_prepare_rpms
 
     - name: Install the policies for containers and k3s
       package: { name: [container-selinux, k3s-selinux] }
+      when: not k3s_prepare_rpms

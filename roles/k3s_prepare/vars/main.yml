@@ -4,7 +4,7 @@ k3s_prepare_cluster: "{{ groups[k3s_cluster_group | default('k3s_cluster')] | de
 k3s_prepare_servers: >-
   {%- set marked = [] -%}
   {%- for host in k3s_prepare_cluster -%}
-  {%- if hostvars[host].k3s_control_node | default(hostvars[host].group_names | intersect(['server', 'master']) | length > 0) | bool -%}
+  {%- if hostvars[host].k3s_control_node | default(hostvars[host].group_names | intersect([server_group] if server_group is defined else ['server', 'master']) | length > 0) | bool -%}
   {%- set _ = marked.append(host) -%}
   {%- endif -%}
   {%- endfor -%}
@@ -36,3 +36,9 @@ k3s_prepare_rules: >-
   {%- endfor -%}
   {%- endfor -%}
   {{ rules }}
+
+k3s_prepare_nft_file: /etc/nftables.d/baton-k3s.nft
+
+k3s_prepare_airgap: "{{ k3s_airgap_dir | default(airgap_dir | default('')) }}"
+k3s_prepare_rpms: "{{ query('fileglob', k3s_prepare_airgap | expanduser ~ '/*selinux*.rpm') | sort if k3s_prepare_airgap else [] }}"
+k3s_prepare_rpm_folder: /var/cache/baton-selinux

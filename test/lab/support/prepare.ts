@@ -109,7 +109,7 @@ function buildImage(engine: Prepared['engine']) {
 }
 
 /** Debian packages that only some hosts get. */
-const PACKAGE_SETS = { firewalls: 'ufw,firewalld', postgres: 'postgresql-17' };
+const PACKAGE_SETS = { firewalls: 'ufw,firewalld,nftables', postgres: 'postgresql-17' };
 export type PackageSet = keyof typeof PACKAGE_SETS;
 
 export function packageArchive(set: PackageSet) {
