@@ -18,7 +18,8 @@
       check_mode: false
       changed_when: false
 
-    - become: false
+    # As a variable, since an inventory's ansible_become would beat the keyword.
+    - vars: { ansible_become: false }
       block:
         - name: Read the user's kubeconfig
           shell: "[ ! -f ~/.kube/config ] || cat ~/.kube/config"

@@ -11,7 +11,7 @@ const LOG_REDIRECTION = />>\S+ 2>&1\s*$/;
 /** The shell that a repointed server starts through. */
 const GUARD = /^test ! -e .* && exec (.*)$/s;
 
-/** The script's own paths of the files that it takes its environment from. */
+/** The lines by which a script reads its environment, for sed and for us. */
 export const SOURCED = String.raw`^if \[ -f \(/[^ ]*\) \]; then .*`;
 const sourcedBy = (script: string) =>
   Array.from(script.matchAll(/^if \[ -f (\/\S*) \]; then /gm), ([, path = '']) => path);

@@ -11,7 +11,7 @@ const SETTINGS: Record<string, (value: string) => Partial<Variables>> = {
   INSTALL_K3S_SYSTEMD_DIR: (value) => ({ k3s_systemd_unit_dir: value }),
 };
 
-/** k3s-ansible overrules the first four, and enables and starts the service itself. prepare.yml reads the last two. */
+/** k3s-ansible overrules the first four, and enables and starts the service itself. SELinux is left to prepare.yml. */
 const WITHOUT_EFFECT =
   /^INSTALL_K3S_(VERSION|EXEC|SKIP_START|SKIP_DOWNLOAD|SKIP_ENABLE|FORCE_RESTART|SKIP_SELINUX_RPM|SELINUX_WARN)$/;
 const FOR_THE_SERVICE = /^(K3S_|CONTAINERD_|(no|https?|all)_proxy$)/i;
