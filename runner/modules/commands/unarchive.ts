@@ -9,7 +9,15 @@ import { describeNames, listNames, packNames, parseListing } from '../files/tree
 import type { ActingModule, Outcome, Step, TaskContext } from '../module.ts';
 import { runStep } from '../steps.ts';
 import { attributeAll, namesOwned, namesThatDiffer, type Trial } from './archive/compare.ts';
-import { checkSelection, membersIn, recognise, type Selection, unpack } from './archive/unpack.ts';
+import {
+  checkSelection,
+  listStripped,
+  membersIn,
+  recognise,
+  type Selection,
+  takeFrom,
+  unpack,
+} from './archive/unpack.ts';
 import { type Conditions, reasonNotToRun } from './conditions.ts';
 import { fetchScript, keepCredentials, parseUrl, publicUrl } from './download/request.ts';
 
@@ -44,6 +52,7 @@ interface Verdict extends Outcome {
 }
 
 const ARCHIVE = sh`"$s/archive"`;
+const NAMES = sh`"$s/names"`;
 const DOWNLOAD_SECONDS = 10;
 
 async function originOf(args: Args, task: TaskContext): Promise<Origin> {
@@ -79,6 +88,7 @@ async function tryOut(args: Args, { dest, origin }: State, task: TaskContext, is
       recognise(ARCHIVE),
       sh`printf '%s %s\0' $kind "$(id -u)"; mkdir "$s/trial" && cd "$s/trial" || exit`,
       sh`${unpack(ARCHIVE, args)} || exit`,
+      !!(args.owner || args.group || args.mode) && listStripped(ARCHIVE, args),
       sh`printf '\0'; find . -print0 | ${describeNames({ hash: 'sha256', targets: true })}`,
     ]);
     const printed = await runStep(shell, { summary, script: trying, stdin: origin.stdin });
@@ -93,13 +103,14 @@ async function tryOut(args: Args, { dest, origin }: State, task: TaskContext, is
     const trial: Trial = { isZip, keepsOwners: about === 'tar 0', members, unpacked, present, umask: dest.umask };
     const differing = namesThatDiffer(trial, args).sort();
     if (isReal && differing.length > 0) {
+      const isPicked = args.keep_newer && !isZip;
       const script = lines([
-        sh`${enter}; cat >"$s/names" && cd -- ${dest.path} || exit`,
+        sh`${enter}; cat >${NAMES} && cd -- ${dest.path} || exit`,
         recognise(ARCHIVE),
-        sh`${unpack(ARCHIVE, args)} >/dev/null || exit`,
-        attributeAll(sh`"$s/names"`, args),
+        sh`${isPicked ? takeFrom(sh`"$s/trial"`, NAMES) : unpack(ARCHIVE, args)} >/dev/null || exit`,
+        attributeAll(NAMES, args),
       ]);
-      await runStep(shell, { summary, script, stdin: packNames(namesOwned(trial)) });
+      await runStep(shell, { summary, script, stdin: packNames(isPicked ? differing : namesOwned(trial)) });
     }
     const files = [...unpacked].filter(([, { inode }]) => inode.kind !== 'directory').map(([name]) => name.slice(1));
     return {
@@ -116,6 +127,8 @@ async function tryOut(args: Args, { dest, origin }: State, task: TaskContext, is
 }
 
 export const unarchive: ActingModule<Args, State | string, Step & { args: Args; state: State }> = {
+  sequential: true,
+
   async probe(args, task) {
     checkSelection(args);
     const reason = await reasonNotToRun(args, task.shell);

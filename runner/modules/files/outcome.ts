@@ -3,7 +3,6 @@ import type { Payload } from '../../connection/shell.ts';
 import type { JsonObject } from '../../source/value.ts';
 import type { Outcome, ShellStep, Step, TaskContext } from '../module.ts';
 import { runStep } from '../steps.ts';
-import { octal } from './mode.ts';
 import { INODE_FORMAT, type Inode, type PathState, parseInode } from './state.ts';
 
 /** One without a script is carried out by the script of another, which does the work of many. */
@@ -18,7 +17,7 @@ export function pathFields(inode: Inode | undefined): JsonObject {
   const { kind, uid, gid, owner, group, mode, size, links } = inode;
   const state = kind === 'link' || kind === 'directory' ? kind : links > 1 ? 'hard' : 'file';
   const names = { owner: owner === 'UNKNOWN' ? String(uid) : owner, group: group === 'UNKNOWN' ? String(gid) : group };
-  return { uid, gid, ...names, mode: octal(mode), state, size };
+  return { uid, gid, ...names, mode: `0${mode.toString(8).padStart(3, '0')}`, state, size };
 }
 
 /** The last step also prints what the path has become, which `applyStep` registers. */

@@ -35,8 +35,9 @@ function differs(name: string, trial: Trial, wanted: Attributes & Selection): bo
   if (wanted.keep_newer && !isFolder && old.inode.mtime >= fresh.inode.mtime) return false;
   if (old.inode.kind !== fresh.inode.kind || old.digest !== fresh.digest || old.target !== fresh.target) return true;
   const state = { path: name, umask: trial.umask };
-  // unzip leaves a folder that exists as it is.
-  const { inode } = trial.isZip && isFolder ? old : fresh;
+  // unzip leaves a folder that exists as it is, and tar leaves dest if it has stripped its name.
+  const isLeft = isFolder && (trial.isZip || (!name && trial.members.includes('')));
+  const { inode } = isLeft ? old : fresh;
   const result = {
     mode: wantedMode({ ...state, inode }, wanted.mode, isFolder),
     owner: wanted.owner || (trial.keepsOwners ? String(inode.uid) : undefined),
