@@ -12,9 +12,12 @@ function splice(text: string, pattern: RegExp, match: (part: string) => string, 
     .join('');
 }
 
-/** printenv sees the environment alone, and so none of the variables of the script around it. */
+/** printenv sees the environment alone, and none of the variables of the script. Without it, a new shell comes close. */
 function fromEnvironment(reference: string): string {
-  return `"$(printenv ${reference.replace(/\W/g, '')} || printf %s ${quote(reference)})"`;
+  const name = reference.replace(/\W/g, '');
+  const inNewShell = `sh -c 'printf %s "\${${name}-$0}"'`;
+  const literal = quote(reference);
+  return `"$(printenv ${name} 2>/dev/null || if [ $? = 127 ]; then ${inNewShell} ${literal}; else printf %s ${literal}; fi)"`;
 }
 
 function expand(text: string, literal: (part: string) => string): Script {

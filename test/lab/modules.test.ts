@@ -84,6 +84,13 @@ describe("with BusyBox's tools", () => {
     await converge('file', { path: `${top}/e`, state: 'absent' });
   });
 
+  test('a link that leads to nothing is written through, and a variable is expanded', async () => {
+    await host.sh(`mkdir ${top}/links; ln -s ../made ${top}/links/a`);
+    await converge('lineinfile', { path: `${top}/links/a`, line: 'x', create: true });
+    expect(await output(`cat ${top}/made`)).toBe('x');
+    expect((await run('command', { cmd: 'echo $PATH $NOT_SET' })).result.stdout).toBe('/bin $NOT_SET');
+  });
+
   test('files go to and from the controller', async () => {
     const more = { vars: { playbook_dir: lab.dir }, findFile: (_, name) => join(lab.dir, name) };
     await converge('assemble', { src: `${top}/d`, dest: `${top}/whole` });
@@ -105,8 +112,8 @@ describe("with BusyBox's tools", () => {
       owner: 'bin',
       mode: 'go=',
     });
-    expect([await attributes('out/d'), await output(`readlink ${top}/out/d/link`)]).toEqual([
-      'bin:daemon 2700',
+    expect([await attributes('out/d/a'), await output(`readlink ${top}/out/d/link`)]).toEqual([
+      'bin:root 700',
       '../d/a',
     ]);
   });

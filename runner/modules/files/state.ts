@@ -80,6 +80,10 @@ export function parseInode(line: string): Inode | undefined {
   };
 }
 
+/** BusyBox would resolve a link that leads to nothing from the working folder, so those are walked here. */
+const RESOLVE = sh`{ r=$p n=0; while [ ! -e "$r" ] && [ -L "$r" ] && [ $((n += 1)) -le 40 ]; do l=$(readlink -- "$r")
+case $l in /*) r=$l;; *) r=$(dirname -- "$r")/$l;; esac; done; readlink -f -- "$r"; }`;
+
 /** One fork for `stat`, and one for a hash. */
 function lookScript({ path, inside, follow, hash, labels }: Look): Script {
   return lines([
@@ -88,7 +92,7 @@ function lookScript({ path, inside, follow, hash, labels }: Look): Script {
     // With a slash at its end, the name of a link stands for the folder behind it.
     sh`while :; do case $p in ?*/) p=\${p%/};; *) break;; esac; done`,
     sh`printf '%s\0' "$p"; umask; printf '\0'`,
-    sh`[ ! -L "$p" ] || readlink -- "$p"; printf '\0'; [ ! -L "$p" ] || readlink -f -- "$p"; printf '\0'`,
+    sh`[ ! -L "$p" ] || readlink -- "$p"; printf '\0'; [ ! -L "$p" ] || ${RESOLVE}; printf '\0'`,
     sh`LC_ALL=C stat ${follow ? ['-L'] : []} -c ${INODE_FORMAT} -- "$p" 2>&1; printf '\0'`,
     hash && sh`[ ! -f "$p" ] || [ ! -r "$p" ] || ${`${hash}sum`} <"$p" || exit`,
     sh`printf '\0'`,

@@ -38,8 +38,11 @@ function differs(name: string, trial: Trial, wanted: Attributes & Selection): bo
   // unzip leaves a folder that exists as it is, and tar leaves dest if it has stripped its name.
   const isLeft = isFolder && (trial.isZip || (!name && trial.members.includes('')));
   const { inode } = isLeft ? old : fresh;
+  // What chown and chmod leave of setuid and setgid depends on the host.
+  const unsure = wanted.owner || wanted.group || wanted.mode ? 0o6000 : 0;
+  const mode = (inode.mode & ~unsure) | (old.inode.mode & unsure);
   const result = {
-    mode: wantedMode({ ...state, inode }, wanted.mode, isFolder),
+    mode: wantedMode({ ...state, inode: { ...inode, mode } }, wanted.mode, isFolder),
     owner: wanted.owner || (trial.keepsOwners ? String(inode.uid) : undefined),
     group: wanted.group || (trial.keepsOwners ? String(inode.gid) : undefined),
   };

@@ -32,7 +32,9 @@ function forTar(archive: Script, { include, exclude, extra_opts }: Selection): S
 /** After `unpack`, prints an empty name if a member was stripped to nothing. As in Ansible, that stands for dest. */
 export function listStripped(archive: Script, selection: Selection): Script | false {
   const strips = selection.extra_opts.some((option) => option.startsWith('--strip'));
-  return strips && sh`[ $kind = unzip ] || tar -t $z ${forTar(archive, selection)} </dev/null | { grep -qx '/*' && echo; }`;
+  return (
+    strips && sh`[ $kind = unzip ] || tar -t $z ${forTar(archive, selection)} </dev/null | { grep -qx '/*' && echo; }`
+  );
 }
 
 /** Unpacks into the present folder, and prints the members as tar or unzip names them. */

@@ -26,7 +26,7 @@ export interface RequestOptions {
 }
 
 /** A request whose response is judged by its head. */
-export interface Exchange {
+interface Exchange {
   /** The word for the file that gets the body. */
   output: Script;
   /** Without it, this is a download: redirects are followed, and an error status is a failure. */

@@ -18,6 +18,7 @@ export interface Access {
   track_submodules: boolean;
 }
 
+const SHORTEST_TOKEN = 20;
 const STALLED_SECONDS = 120;
 const HELPER = `!f() { [ "$1" != get ] || printf 'username=%s\\npassword=%s\\n' "$BATON_GIT_USER" "$BATON_GIT_PASSWORD"; }; f`;
 
@@ -27,7 +28,8 @@ export function splitLogin(repo: string): {
   login?: { origin: string; user: string; password: string };
 } {
   const [, scheme = '', userinfo, server = '', path = ''] = /^(https?:\/\/)(?:([^/]*)@)?([^/]*)(.*)$/s.exec(repo) ?? [];
-  if (userinfo === undefined) return { address: repo };
+  // A name alone is no secret, unless it is as long as a token.
+  if (userinfo === undefined || (!userinfo.includes(':') && userinfo.length < SHORTEST_TOKEN)) return { address: repo };
   const [user = '', ...rest] = userinfo.split(':').map((part) => decodePercents(part));
   return { address: scheme + server + path, login: { origin: scheme + server, user, password: rest.join(':') } };
 }

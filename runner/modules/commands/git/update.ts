@@ -63,9 +63,9 @@ export function fetchTarget(args: Update, target: Target, checkout: Checkout | u
   ];
   const options = [...depth, ...(isNarrow ? [] : ['--tags']), ...(force || bare ? ['--force'] : [])];
   const deepen = kind === 'revision' && depth.length === 0;
-  const url = `remote.${bare && !checkout ? 'origin' : remote}.url`;
   return lines([
-    checkout?.hasOtherUrl && sh`g config ${url} ${addressOf(repo)} || exit`,
+    // Also if it differs only by the credentials that another tool left in it.
+    checkout && sh`g config ${`remote.${remote}.url`} ${addressOf(repo)} || exit`,
     sh`u=`,
     deepen && sh`[ "$(g rev-parse --is-shallow-repository)" != true ] || u=--unshallow`,
     sh`g fetch -q $u ${options} -- ${bare ? addressOf(repo) : remote} ${refs} || exit`,

@@ -15,7 +15,7 @@ import { type FileState, newBackupSuffix, writeSteps } from '../write.ts';
 import { type Change, correctAll, inBatches, makeAll, type Write, writeAll } from './batch.ts';
 import { type Entry, listNames, readNames } from './listing.ts';
 
-export interface TreeArgs extends PutArgs {
+interface TreeArgs extends PutArgs {
   src: string;
   remote_src: boolean;
 }
