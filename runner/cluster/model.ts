@@ -301,4 +301,6 @@ export interface ClusterView {
 export interface Refusal {
   cause: string;
   remedy: string;
+  /** The remedy takes a run of its own, which a rival would stop. */
+  takesRun?: boolean;
 }

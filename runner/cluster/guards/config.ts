@@ -69,6 +69,7 @@ export function guardAgreement(configs: ReadonlyMap<string, JsonObject>): Refusa
     return {
       cause: `${key} must be the same on all servers, and would not be (${shown}).`,
       remedy: "Set it once, in the k3s_server of the cluster's group, and change all servers in one run.",
+      takesRun: true,
     };
   });
 }

@@ -58,8 +58,16 @@ export function guardFirstStart(
 }
 
 /** A host that has lost its data could start a cluster with the new address, and a rival's token is its own. */
-export function guardRepoint({ name, state }: HostView, joins: boolean): Refusal | undefined {
+export function guardRepoint(
+  view: ClusterView,
+  { name, state }: HostView,
+  plan: Plan,
+  joins: boolean,
+): Refusal | undefined {
   if (state === 'rival') return stale(`${name} has started a cluster of its own.`);
+  // Which side counts as the rival is a guess, so this host may be the one.
+  if (view.hosts.some((host) => isRival(host) && among(plan.view.hosts, host)?.state !== 'rival'))
+    return stale('A second cluster has appeared since the plan was made.');
   return joins || state === 'member' || state === 'unknown' ? undefined : stale(`${name} is no longer a member.`);
 }
 

@@ -59,7 +59,7 @@ function agreementAtJoin(servers: HostView[], joining: HostView[], { commands }:
   if (members.length === servers.length || members.length === 0) return [];
   const configs = new Map(servers.map((host) => [host.name, configAtStart(host, joining.includes(host))]));
   return guardAgreement(configs).map(({ cause }) => {
-    return { cause, remedy: `Change the running servers first:\n${commands.mend(namesOf(members))}` };
+    return { cause, takesRun: true, remedy: `Change the running servers first:\n${commands.mend(namesOf(members))}` };
   });
 }
 

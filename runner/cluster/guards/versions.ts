@@ -68,6 +68,7 @@ export function guardEtcdStep(view: ClusterView, host: HostView, version: string
   return {
     cause: `${version} brings etcd 3.6, which can revive removed members unless all have run ${ETCD_FIT_FOR_3_6} first: ${behind.join(', ')}.`,
     remedy: `Upgrade to ${STEPPING_STONE} or a later v1.33 first.`,
+    takesRun: true,
   };
 }
 
@@ -77,6 +78,7 @@ export function guardAgentVersion(host: HostView, version: string, servers: stri
   return {
     cause: `The agent ${host.name} would get ${version}, which is newer than a server's ${servers}.`,
     remedy: 'Upgrade all servers first, or in the same run. A server that is to leave has to be removed first.',
+    takesRun: true,
   };
 }
 

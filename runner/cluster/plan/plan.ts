@@ -24,7 +24,10 @@ export function planFor(view: ClusterView, request: Request): Verdict {
   const verdict = doubts.some(Boolean) ? { plan: idle(view, intent) } : planOperation(view, intent, request);
   const plan = 'plan' in verdict ? verdict.plan : idle(view, intent);
   const refusals = 'refusals' in verdict ? verdict.refusals.map((each) => pastRivals(each, view, request)) : [];
-  return judge(plan, [...doubts, ...refusals, ...preflight(view, intent, request, plan)]);
+  const findings = preflight(view, intent, request, plan).map((each) =>
+    each?.takesRun ? pastRivals(each, view, request) : each,
+  );
+  return judge(plan, [...doubts, ...refusals, ...findings]);
 }
 
 /** The command that a refusal names would be refused in turn, as long as there are two clusters. */

@@ -45,6 +45,12 @@ export function guardBackup(
   const servers = view.hosts.filter(
     ({ wantedRole, settings }) => wantedRole === 'server' && settings.wanted && !settings.dead,
   );
+  if (backup.datastore === 'sqlite' && servers.some(({ only }) => only)) {
+    return {
+      cause: 'The backup is of SQLite, which a server with a split role cannot open.',
+      remedy: 'Restore it on empty hosts, with one server that has neither disable-etcd nor disable-apiserver.',
+    };
+  }
   if (backup.datastore === 'sqlite' && servers.length > 1) {
     return {
       cause: `The backup is of SQLite, which serves one server, and the inventory has these: ${namesOf(servers).join(', ')}.`,

@@ -74,7 +74,7 @@ export const k3sJoinAddress: ActingModule<{ stage: keyof Pointers }, State, Poin
     const run = runOf(task);
     const pointer = run.plan.pointers[stage].get(task.host);
     if (!pointer) throw new TaskError(`The plan gives ${task.host} no join address at this stage.`);
-    const sight = await run.guarded(task, ({ host }) => guardRepoint(host, stage === 'joining'));
+    const sight = await run.guarded(task, ({ view, host }) => guardRepoint(view, host, run.plan, stage === 'joining'));
     const facts = factsOf(sight.host);
     const { token, agentToken } = tokensFor(sight, stage === 'joining', run, task);
     for (const secret of [token, agentToken]) if (secret) task.keepSecret(passwordOf(secret));

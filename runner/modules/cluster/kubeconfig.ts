@@ -68,7 +68,8 @@ export const k3sKubeconfig: ActingModule<{ renewed: boolean }, State, Step & { p
     const merge =
       mergeInto === undefined ? undefined : { path: mergeInto, present: (await readIfThere(mergeInto)) ?? '' };
     const isNew = found.length > 0 || [...restore, ...firstApi].some(({ state }) => state !== 'member');
-    const unborn = task.check && (args.renewed ? !member : isNew);
+    const unborn =
+      task.check && (args.renewed ? !member : isNew && !(ours && caOfKubeconfig(ours) === server.facts?.data.ca));
     if (unborn || (task.check && args.renewed && run.request.operation === 'rotate_certs'))
       return { path, present, merge, wanted: { address, text: '' } };
     // Check mode has listed the first write, which it did not make.

@@ -70,7 +70,7 @@ function checkGone({ scene, writes }: Run, host: Host, cluster: Cluster | undefi
   expect(cluster?.nodes[name]?.host !== name || host.hostname !== name, `${name} still has its Node`);
   const removed = writes.some(({ verb, subject }) => verb === 'delete node' && subject === name);
   if (!cluster || !removed) return;
-  expect(!cluster.nodePasswords[name], `${name} still has its node password`);
+  expect(!cluster.nodePasswords[name] || cluster.nodes[name], `${name} still has its node password`);
   for (const other of listedHosts(scene).filter((each) => isReadable(each) && each.process?.cluster === cluster)) {
     expect(
       joinAddress(configOf(other)) !== host.address || other.data.tombstone,

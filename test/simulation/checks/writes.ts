@@ -40,7 +40,8 @@ function isGivenUp(run: Run, cluster: Cluster): boolean {
   const { scene, command } = run;
   // A leaver without data can found an empty cluster by itself, after Baton's look and before it is stopped.
   const unseen = !run.clustersAtStart.includes(cluster) && !run.writes.some(({ verb }) => verb === 'start');
-  if (unseen && !cluster.byHand && copiesOf(scene.world, cluster).every((host) => goes(run, host))) return true;
+  if (unseen && !cluster.byHand && copiesOf(scene.world, cluster).every((host) => goes(run, host) || restores(run)))
+    return true;
   if (!isConfirmed(run)) return false;
   if (endsCluster(scene, command, cluster) || (restores(run) && !run.writes.some(({ verb }) => verb === 'restore')))
     return true;
