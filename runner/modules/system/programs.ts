@@ -1,7 +1,8 @@
 import { readSections, section } from '../../cluster/remote/sections.ts';
 import { lines, type Script, sh } from '../../connection/script.ts';
 import type { Shell } from '../../connection/shell.ts';
-import type { Diff, ShellStep } from '../module.ts';
+import type { Diff, Outcome, ShellStep, TaskContext } from '../module.ts';
+import { failureOf } from '../steps.ts';
 
 /** A login other than root's often lacks these folders. */
 const FIND_ADMIN_PROGRAMS = sh`PATH=$PATH:/usr/local/sbin:/usr/sbin:/sbin`;
@@ -37,6 +38,12 @@ export const withAdminPath = (script: Script) => lines([FIND_ADMIN_PROGRAMS, scr
 
 export function change(summary: string, script: Script, diff?: Diff): ShellStep {
   return { summary, script: withAdminPath(script), diff, timeoutSeconds: STEP_SECONDS };
+}
+
+/** For `apply`. A step that fails registers its exit code. */
+export async function applyStep(step: ShellStep, { shell }: TaskContext): Promise<Outcome> {
+  const reply = await shell.run(step);
+  return reply.status === 0 ? {} : { failure: failureOf(step.summary, reply), result: { rc: reply.status } };
 }
 
 /** Those of a list that apply. */

@@ -1,5 +1,5 @@
 import type { ActingModule, Outcome, ShellModule, ShellStep } from '../module.ts';
-import { runStep } from '../steps.ts';
+import { applyStep } from './programs.ts';
 
 interface Reporter<Args, State> extends Pick<ShellModule<Args, State>, 'probe' | 'decide'> {
   /** What is registered of the host as it is. */
@@ -28,12 +28,8 @@ export function reporting<Args, State>(module: Reporter<Args, State>): ActingMod
 
     async apply(step, task) {
       const args = step.thenProbeWith;
-      const done = runStep(task.shell, step);
-      const [, found] = await Promise.all([
-        done,
-        args && module.probe(args, task).then((now) => module.report(args, now)),
-      ]);
-      return found || {};
+      const [outcome, now] = await Promise.all([applyStep(step, task), args && module.probe(args, task)]);
+      return args && now && outcome.failure === undefined ? module.report(args, now) : outcome;
     },
   };
 }

@@ -41,11 +41,14 @@ export const busybox: Tools = {
 
   addUser(args, group, hasNamesake) {
     const { name, non_unique, uid_min, uid_max, umask, seuser } = args;
+    const primary = group ?? (hasNamesake && name);
     const options = flags({
-      ...{ '-u': args.uid, '-S': args.system, '-G': group ?? (hasNamesake && name), '-g': args.comment },
+      ...{ '-u': args.uid, '-S': args.system, '-G': primary, '-g': args.comment },
       ...{ '-s': args.shell, '-h': args.home, '-H': !args.create_home, '-k': args.skeleton },
     });
-    return unlessGiven({ non_unique, uid_min, uid_max, umask, seuser }, sh`adduser -D ${options} ${name}`);
+    // adduser also lists the user as a member of its primary group, which `groups` would then have to name.
+    const unlist = primary && args.groups ? sh`&& delgroup ${name} ${primary}` : sh``;
+    return unlessGiven({ non_unique, uid_min, uid_max, umask, seuser }, sh`adduser -D ${options} ${name} ${unlist}`);
   },
 
   editUser({ name, non_unique, move_home }, old, { uid, gid, comment, home, shell }) {

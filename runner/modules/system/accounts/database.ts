@@ -46,3 +46,8 @@ export function parseGroups(text?: string): Group[] {
 export const TOOLS_SECTION = section('useradd', sh`command -v useradd`);
 
 export const toolsIn = (sections: Sections): Tools => (sections.get('useradd') ? shadow : busybox);
+
+/** As in Ansible, check mode registers nothing of a user or group that would come or go. */
+export function isRegistered({ state }: { state: string }, exists: boolean, check: boolean): boolean {
+  return !check || exists === (state === 'present');
+}

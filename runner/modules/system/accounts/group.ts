@@ -2,12 +2,13 @@ import { section } from '../../../cluster/remote/sections.ts';
 import type { ShellStep } from '../../module.ts';
 import { change, inspect, settingsDiff } from '../programs.ts';
 import { reporting } from '../reporting.ts';
-import { type Group, lookUp, parseGroups, TOOLS_SECTION, toolsIn } from './database.ts';
+import { type Group, isRegistered, lookUp, parseGroups, TOOLS_SECTION, toolsIn } from './database.ts';
 import type { GroupArgs, Tools } from './tools.ts';
 
 interface State {
   tools: Tools;
   found: Group | undefined;
+  check: boolean;
 }
 
 function stepsOf(args: GroupArgs, { tools, found }: State): ShellStep[] {
@@ -22,12 +23,16 @@ function stepsOf(args: GroupArgs, { tools, found }: State): ShellStep[] {
 }
 
 export const group = reporting<GroupArgs, State>({
-  async probe({ name, local }, { shell }) {
+  async probe({ name, local }, { shell, check }) {
     const sections = await inspect(shell, [TOOLS_SECTION, section('group', lookUp('group', [name], local))]);
-    return { tools: toolsIn(sections), found: parseGroups(sections.get('group')).find((each) => each.name === name) };
+    const found = parseGroups(sections.get('group')).find((each) => each.name === name);
+    return { tools: toolsIn(sections), found, check };
   },
 
-  decide: (args, state) => ({ steps: stepsOf(args, state), result: { name: args.name, state: args.state } }),
+  decide(args, state) {
+    const result = { name: args.name, state: args.state };
+    return { steps: stepsOf(args, state), ...(isRegistered(args, !!state.found, state.check) && { result }) };
+  },
 
   report: ({ state, system }, { found }) =>
     found && state === 'present' ? { result: { system, gid: found.gid } } : {},

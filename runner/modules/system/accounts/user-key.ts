@@ -3,7 +3,7 @@ import { lines, type Script, sh } from '../../../connection/script.ts';
 import type { ShellStep } from '../../module.ts';
 import { giveUp } from '../../steps.ts';
 import { DRAFT_KEY, generateKey } from '../keys/generate.ts';
-import { inTurn, type Sections } from '../programs.ts';
+import { change, inTurn, type Sections } from '../programs.ts';
 import { findUser } from './database.ts';
 import type { KeyArgs, UserArgs } from './tools.ts';
 
@@ -43,5 +43,6 @@ export function keyStep(args: UserArgs): ShellStep {
   ]);
   const comment = args.ssh_key_comment ?? sh`"ansible-generated on $(uname -n)"`;
   const handOver = inTurn([sh`chown -h ${owner} ${DRAFT_KEY} ${DRAFT_KEY}.pub`]);
-  return generateKey(`make an SSH key for ${name}`, prepare, { type, bits, comment, passphrase }, handOver);
+  const generate = generateKey({ type, bits, comment, passphrase }, handOver);
+  return change(`make an SSH key for ${name}`, lines([prepare, generate]));
 }

@@ -5,7 +5,7 @@ import type { ShellStep } from '../../module.ts';
 import { blocked } from '../../steps.ts';
 import { change, differing, given, inTurn, settingsDiff } from '../programs.ts';
 import { reporting } from '../reporting.ts';
-import type { Group } from './database.ts';
+import { type Group, isRegistered } from './database.ts';
 import { credentialSteps, isPlainText, isSecret } from './password.ts';
 import type { UserArgs } from './tools.ts';
 import { keyStep } from './user-key.ts';
@@ -78,17 +78,17 @@ function echoedOptions(args: UserArgs, exists: boolean): JsonObject {
   };
 }
 
-export const user = reporting<UserArgs, UserState>({
-  probe(args, { shell, keepSecret }) {
+export const user = reporting<UserArgs, UserState & { check: boolean }>({
+  async probe(args, { shell, check, keepSecret }) {
     if (args.password && isSecret(args.password)) keepSecret(args.password);
     if (args.ssh_key_passphrase) keepSecret(args.ssh_key_passphrase);
-    return probeUser(shell, args);
+    return { ...(await probeUser(shell, args)), check };
   },
 
   decide(args, state) {
     const { name, password } = args;
     const { tools, account } = state;
-    const result = echoedOptions(args, !!account);
+    const result = isRegistered(args, !!account, state.check) ? echoedOptions(args, !!account) : {};
     if (args.state === 'absent') {
       const diff = settingsDiff(`the user ${name}`, { name, ...account }, {});
       return { steps: account ? [change(`remove the user ${name}`, tools.removeUser(args), diff)] : [], result };

@@ -1,7 +1,17 @@
 import { type Script, sh } from '../../../connection/script.ts';
-import type { ShellModule, ShellStep } from '../../module.ts';
+import type { ActingModule, ShellStep } from '../../module.ts';
 import { blocked } from '../../steps.ts';
-import { type Answer, answerIn, answerSection, change, flags, given, inspect, settingsDiff } from '../programs.ts';
+import {
+  type Answer,
+  answerIn,
+  answerSection,
+  applyStep,
+  change,
+  flags,
+  given,
+  inspect,
+  settingsDiff,
+} from '../programs.ts';
 import { type Family, type Rule, ruleWords } from './iptables-rule.ts';
 
 interface Args extends Rule {
@@ -86,7 +96,7 @@ function stepsOf(args: Args, findings: Findings): ShellStep[] {
   ];
 }
 
-export const iptablesModule: ShellModule<Args, Findings[]> = {
+export const iptablesModule: ActingModule<Args, Findings[], ShellStep> = {
   async probe(args, { shell }) {
     const ask = (family: Family) =>
       isAboutRule(args, family)
@@ -107,4 +117,6 @@ export const iptablesModule: ShellModule<Args, Findings[]> = {
       result: { ip_version, table, chain, flush, rule, state, chain_management, wait },
     };
   },
+
+  apply: applyStep,
 };

@@ -17,7 +17,7 @@ function parse({ text }: Line): Entry | undefined {
     .trim()
     .split(/\s+/)
     .map(unescaped);
-  const [src = '', name = '', fstype, opts = 'defaults', dump = '0', passno = '0'] = fields;
+  const [src = '', name = '', fstype, opts = '', dump = '', passno = ''] = fields;
   return fstype ? { src, name, fstype, opts, dump, passno } : undefined;
 }
 

@@ -24,6 +24,7 @@ interface State {
   /** What is mounted on the path, if anything is. */
   source: string | undefined;
   isSameSource: boolean;
+  check: boolean;
 }
 
 function entryOf({ path, src = '', fstype = '', opts, boot, dump, passno }: Args): Entry {
@@ -95,7 +96,7 @@ function decideSteps(args: Args, { fstab, source, isSameSource }: State): Decisi
 }
 
 export const mount: ShellModule<Args, State> = {
-  async probe({ path, src, opts, opts_no_log, fstab }, { shell, keepSecret }) {
+  async probe({ path, src, opts, opts_no_log, fstab }, { shell, check, keepSecret }) {
     if (opts && opts_no_log) keepSecret(opts);
     const [file, sections] = await Promise.all([
       probeEdit(shell, fstab),
@@ -108,14 +109,15 @@ export const mount: ShellModule<Args, State> = {
     const place = sections.get('path')?.slice(0, -1) || path;
     const mounts = linesOf(sections.get('mounts')).map((line) => line.split(' ').map(unescaped));
     const source = mounts.findLast(([, target]) => target === place)?.[0];
-    return { fstab: file, source, isSameSource: source === src || sections.has('bound') };
+    return { fstab: file, source, isSameSource: source === src || sections.has('bound'), check };
   },
 
   decide(args, state) {
     const decision = decideSteps(args, state);
     const { fstab, src, fstype } = args;
     const { name, opts, dump, passno } = entryOf(args);
-    const isBackedUp = args.backup && state.fstab.inode && decision.steps.some((step) => step.staleStatus);
+    const isBackedUp =
+      args.backup && !state.check && state.fstab.inode && decision.steps.some((step) => step.staleStatus);
     const backup_file = isBackedUp ? state.fstab.path + state.fstab.backupSuffix : '';
     const boot = args.boot ? 'yes' : 'no';
     return { ...decision, result: { name, src, fstype, opts, dump, passno, fstab, boot, backup_file } };

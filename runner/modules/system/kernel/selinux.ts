@@ -21,6 +21,7 @@ interface State {
   hasPolicy: boolean;
   /** The arguments of each kernel that grubby knows. */
   kernels: string[];
+  check: boolean;
 }
 
 const ENFORCE = '/sys/fs/selinux/enforce';
@@ -50,7 +51,7 @@ function kernelStep({ state }: Args, { kernels }: State): ShellStep | undefined 
 }
 
 export const selinux: ShellModule<Args, State> = {
-  async probe({ configfile, policy, update_kernel_param }, { shell }) {
+  async probe({ configfile, policy, update_kernel_param }, { shell, check }) {
     const [config, sections] = await Promise.all([
       probeEdit(shell, configfile),
       inspect(shell, [
@@ -62,6 +63,7 @@ export const selinux: ShellModule<Args, State> = {
     const enforce = sections.get('enforce')?.trim();
     return {
       config,
+      check,
       running: enforce ? (enforce === '1' ? 'enforcing' : 'permissive') : 'disabled',
       hasPolicy: sections.has('policy'),
       kernels: linesOf(sections.get('kernels')).filter((line) => line.startsWith('args=')),
@@ -73,8 +75,11 @@ export const selinux: ShellModule<Args, State> = {
     if (args.state !== 'disabled' && !args.policy)
       return { steps: [], failure: `state: ${args.state} needs a policy.` };
     const reboot_required = (args.state === 'disabled') !== (state.running === 'disabled');
+    const steps = given([...configSteps(args, state), modeStep(args, state), kernelStep(args, state)]);
+    // As in Ansible, so that a task which reboots on `reboot_required` sees the same.
+    if (state.check && steps.length > 0 && args.state !== state.running) return { steps };
     return {
-      steps: given([...configSteps(args, state), modeStep(args, state), kernelStep(args, state)]),
+      steps,
       result: { configfile, policy, state: args.state, reboot_required },
       ...(reboot_required && { warnings: [`SELinux will be ${args.state} only after a reboot.`] }),
     };

@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import { section } from '../../../cluster/remote/sections.ts';
 import { lines, type Script, sh } from '../../../connection/script.ts';
 import type { Shell } from '../../../connection/shell.ts';
+import { decode, encode } from '../../../template/python/bytes.ts';
 import { fetchScript, parseUrl, publicUrl } from '../../commands/download/request.ts';
 import { editSteps } from '../../files/edit.ts';
 import { readFile } from '../../files/read.ts';
 import { behindLink } from '../../files/state.ts';
-import { decode, encode } from '../../../template/python/bytes.ts';
 import type { FileState } from '../../files/write.ts';
 import type { ShellModule } from '../../module.ts';
 import { blocked, giveUp, runStep } from '../../steps.ts';
@@ -61,10 +61,11 @@ export const authorizedKey: ShellModule<Args, { keys: string; file: FileState }>
   async probe(args, { shell }) {
     const read = async () => readFile(shell, args.path ?? `${await homeOf(args.user, shell)}/.ssh/authorized_keys`);
     const [keys, file] = await Promise.all([keysOf(args, shell), read()]);
-    return { keys, file: args.follow ? behindLink(file) : file };
+    return { keys, file };
   },
 
-  decide(args, { keys, file }) {
+  decide(args, { keys, file: found }) {
+    const file = args.follow ? behindLink(found) : found;
     const { user, path = null, key_options = null, comment = null } = args;
     const { inode, link } = file;
     const wanted = wantedKeys(keys, args);
@@ -82,7 +83,7 @@ export const authorizedKey: ShellModule<Args, { keys: string; file: FileState }>
       owner: `${user}:`,
       mode: '0600',
     });
-    const prepare = prepareFolder(args, posix.dirname(file.path));
+    const prepare = prepareFolder(args, posix.dirname(found.path));
     return { steps: edits.map((step) => ({ ...step, script: lines([prepare, step.script]) })), result };
   },
 };

@@ -1,6 +1,5 @@
 import { lines, type Script, sh } from '../../../connection/script.ts';
-import type { ShellStep } from '../../module.ts';
-import { change, flags, inTurn } from '../programs.ts';
+import { flags, inTurn } from '../programs.ts';
 
 interface NewKey {
   type: string;
@@ -12,18 +11,20 @@ interface NewKey {
 /** The private key and its `.pub`, while they are in a folder of their own beside their place. */
 export const DRAFT_KEY = sh`"$t/key"`;
 
-/** Makes a pair at `$key`, which `locate` sets. `finish` may work on DRAFT_KEY before it replaces an older pair. */
-export function generateKey(summary: string, locate: Script, key: NewKey, finish: Script): ShellStep {
-  const { type, bits, comment, passphrase } = key;
-  const keygen = sh`ssh-keygen -q ${flags({ '-t': type, '-b': bits || undefined })} -C ${comment} -f ${DRAFT_KEY}`;
-  const script = lines([
-    locate,
+/** With no terminal and no other way to ask, ssh-keygen reads the passphrase from printf, which is part of the shell. */
+export function keygen(words: Script, passphrase = ''): Script {
+  if (!passphrase) return sh`ssh-keygen -P '' -N '' ${words}`;
+  return sh`printf '%s\n' ${passphrase} ${passphrase} | SSH_ASKPASS_REQUIRE=never DISPLAY= setsid ssh-keygen ${words}`;
+}
+
+/** Makes a pair at `$key`. `finish` may work on DRAFT_KEY before it replaces an older pair. */
+export function generateKey({ type, bits, comment, passphrase }: NewKey, finish: Script): Script {
+  const options = flags({ '-t': type, '-b': bits || undefined });
+  return lines([
     sh`t=$(mktemp -d "$(dirname -- "$key")/.baton.XXXXXX") || exit`,
     sh`trap 'rm -rf -- "$t"' EXIT; trap 'exit 1' HUP INT TERM PIPE`,
-    // With no terminal and no other way to ask, ssh-keygen reads the passphrase from its input.
-    inTurn([passphrase ? sh`SSH_ASKPASS_REQUIRE=never DISPLAY= setsid ${keygen}` : sh`${keygen} -N ''`]),
+    inTurn([keygen(sh`-q ${options} -C ${comment} -f ${DRAFT_KEY}`, passphrase)]),
     finish,
     sh`mv -fT -- ${DRAFT_KEY} "$key" && mv -fT -- ${DRAFT_KEY}.pub "$key.pub"`,
   ]);
-  return { ...change(summary, script), stdin: passphrase && `${passphrase}\n${passphrase}\n` };
 }

@@ -32,7 +32,10 @@ function parseWanted({ name, key = '', hash_host, state }: Args): State['wanted'
   return { ...found, text: found.marker ? `${found.marker} ${hashed}` : hashed };
 }
 
-function edit({ name, state, hash_host }: Args, { file, wanted }: State): string {
+/** The names on a line. All hashes that match count as one. */
+const hostsIn = (line = '') => /^\s*(?:@\S+\s+)?(\||\S+)/.exec(line)?.[1];
+
+function edit({ name, state }: Args, { file, wanted }: State): string {
   const lines = splitLines(file.text);
   const known = findKeys(file.path, file.text, name.toLowerCase());
   // As with ssh-keygen -R, an authority or a revocation goes only when it is named.
@@ -40,8 +43,7 @@ function edit({ name, state, hash_host }: Args, { file, wanted }: State): string
   const twins = rivals.filter(({ key }) => !wanted || key.equals(wanted.key));
   const without = (keys: KnownKey[]) => lines.filter((_, index) => !keys.some(({ line }) => line === index + 1));
   if (state === 'absent' || !wanted) return joinLines(without(twins));
-  const isHashed = ({ line }: KnownKey) => /^(?:@\S+\s+)?\|/.test(lines[line - 1]?.text ?? '');
-  if (twins.some((twin) => isHashed(twin) || !hash_host)) return file.text;
+  if (twins.some(({ line }) => hostsIn(lines[line - 1]?.text) === hostsIn(wanted.text))) return file.text;
   // A host may have many revoked keys, and many authorities.
   return joinLines([...without(wanted.marker ? twins : rivals), { text: wanted.text }], file.text);
 }

@@ -4,7 +4,7 @@ import type { ShellModule } from '../../module.ts';
 import { inspect, linesOf, type Sections } from '../programs.ts';
 import { RUNS_SYSTEMD } from './systemd.ts';
 
-type Service = { name: string; state: string; status?: string | string[] | null; source: string };
+type Service = { name: string; state: string; status?: string; runlevels?: string[] | null; source: string };
 
 const BROKEN = ['not-found', 'masked', 'failed'];
 
@@ -32,7 +32,7 @@ function openrcServices(sections: Sections): Service[] {
   const runlevels = new Map(rows.map(([name = '', levels]) => [name.trim(), wordsOf(levels)]));
   return Array.from(sections.get('openrc')?.matchAll(/^ *(\S+) +\[ *(\w+)/gm) ?? [], ([, name = '', state = '']) => {
     const levels = runlevels.get(name);
-    return { name, state, status: levels?.length ? levels : null, source: 'openrc' };
+    return { name, state, runlevels: levels?.length ? levels : null, source: 'openrc' };
   });
 }
 

@@ -31,17 +31,19 @@ else ${scriptSections('sysvinit', args)}
 fi`;
 }
 
-export const service: ActingModule<Args, UnitState | ScriptState, UnitStep> = {
+export const service: ActingModule<Args, UnitState | (ScriptState & { check: boolean }), UnitStep> = {
   async probe(args, { shell, check }) {
     const sections = await inspect(shell, [sectionsOf(args)]);
-    return sections.has('status') ? unitState(sections, check) : scriptState(args, sections);
+    return sections.has('status') ? unitState(sections, check) : { ...scriptState(args, sections), check };
   },
 
   decide(args, state) {
     if ('status' in state) return systemd.decide(args, state);
     if (args.masked !== undefined || args.scope !== 'system')
       return { steps: [], failure: `masked and scope need systemd, and this service is managed by ${state.init}.` };
-    return { steps: scriptSteps(args, state), result: serviceFields(args) };
+    const steps = scriptSteps(args, state);
+    // As in Ansible, check mode registers nothing of a script that it would run.
+    return state.check && steps.length > 0 ? { steps } : { steps, result: serviceFields(args) };
   },
 
   apply: systemd.apply,

@@ -3,9 +3,9 @@ import { posix } from 'node:path';
 import { lines, sh } from '../../../connection/script.ts';
 import type { Reply } from '../../../connection/shell.ts';
 import { InputError } from '../../../source/errors.ts';
+import { decode, encode } from '../../../template/python/bytes.ts';
 import { textContent } from '../../files/content.ts';
 import { type EditedFile, editSteps, probeEdit } from '../../files/edit.ts';
-import { decode, encode } from '../../../template/python/bytes.ts';
 import { splitLines } from '../../files/text.ts';
 import type { ShellModule, ShellStep } from '../../module.ts';
 import { blocked, failureOf } from '../../steps.ts';
@@ -88,7 +88,9 @@ export const cron: ShellModule<Args, State> = {
     );
     // cron wants a plain line end after every line, the last one too.
     const after = edited.map((line) => `${line}\n`).join('');
-    const result = { ...namesIn(edited), ...(args.cron_file && { cron_file: args.cron_file }) };
+    const { cron_file, state } = args;
+    const isRemoved = cron_file && after !== before && !after.trim();
+    const result = { ...(isRemoved ? { state } : namesIn(edited)), ...(cron_file && { cron_file }) };
     if (after === before) return { steps: [], result };
     const backup = {
       ...change(`keep a copy in ${backupFile}`, sh`umask 077; set -C; cat >${backupFile}`),

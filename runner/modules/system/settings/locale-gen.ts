@@ -47,7 +47,7 @@ export const localeGen: ShellModule<Args, State> = {
 
   decide({ name: names, state }, { file, built, supported }) {
     const isWanted = state === 'present';
-    const result = { mechanism: 'glibc' };
+    const result = { name: names, mechanism: 'glibc', ubuntu_mode: false };
     const summary = `${isWanted ? 'build' : 'remove'} ${names.join(', ')}`;
     if (!file.inode)
       return { steps: [blocked(summary, '/etc/locale.gen does not exist. Install the locales package.')] };

@@ -40,6 +40,12 @@ test('mount knows an entry with a comment and a slash', async () => {
   expect((await run('mount', { fstab: at('f'), path: '/a', src: 'x', fstype: 'y', state: 'present' })).did).toEqual([]);
 });
 
+test('authorized_key finds a key behind options that look like one', async () => {
+  const key = `command="echo \\"a, b\\" ssh-rsa AAAA",no-pty ${KEY} me`;
+  write('f', `\uFEFF# mine\r\n${key}\r\n`);
+  expect((await run('authorized_key', { user: 'a', path: at('f'), key })).did).toEqual([]);
+});
+
 test('cron does not take the next job for one that was deleted by hand', async () => {
   write('f', '#Ansible: a\n#Ansible: b\n@daily root b\n');
   await run('cron', { cron_file: at('f'), name: 'a', state: 'absent' });

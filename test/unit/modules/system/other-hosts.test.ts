@@ -41,7 +41,7 @@ test.each([
 });
 
 test.each([
-  [{ uid: 7, system: true, create_home: false }, /adduser -D -u 7 -S -H amy$/],
+  [{ uid: 7, system: true, create_home: false }, /adduser -D -u 7 -S -H amy *$/],
   [{ umask: '077' }, /nothing like umask/],
 ])('BusyBox adds a user with %j', async (args, expected) => {
   const seen = { tools: busybox, groups: [], credentials: { hash: '!', aging: {} } };
