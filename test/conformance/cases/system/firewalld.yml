@@ -7,7 +7,11 @@ defaults:
   cleanup: rm -f /etc/firewalld/zones/*; systemctl start firewalld; firewall-cmd --reload
 cases:
   opens a range now and for good:
-    task: { ansible.posix.firewalld: { port: 2379-2381/tcp, zone: internal, state: enabled, permanent: true, immediate: true } }
+    task:
+      {
+        ansible.posix.firewalld:
+          { port: 2379-2381/tcp, zone: internal, state: enabled, permanent: true, immediate: true },
+      }
   opens a service for now:
     task: { firewalld: { service: https, zone: internal, state: enabled, timeout: 600 } }
   closes a service for good:
@@ -24,7 +28,16 @@ cases:
     runs: *real
     cleanup: firewall-cmd --zone=internal --remove-interface=cni0
   adds a rich rule:
-    task: { firewalld: { rich_rule: rule family=ipv4 source address=10.9.0.0/16 service name="http" accept, zone: internal, state: enabled, permanent: true } }
+    task:
+      {
+        firewalld:
+          {
+            rich_rule: rule family=ipv4 source address=10.9.0.0/16 service name="http" accept,
+            zone: internal,
+            state: enabled,
+            permanent: true,
+          },
+      }
     runs: *real
   masquerades:
     task: { firewalld: { masquerade: true, zone: internal, state: enabled, permanent: true } }
@@ -36,7 +49,11 @@ cases:
     task: { firewalld: { icmp_block: echo-request, zone: internal, state: enabled, permanent: true } }
     runs: *real
   forwards a port:
-    task: { firewalld: { port_forward: [{ port: 80, proto: tcp, toport: 8080 }], zone: internal, state: enabled, permanent: true } }
+    task:
+      {
+        firewalld:
+          { port_forward: [{ port: 80, proto: tcp, toport: 8080 }], zone: internal, state: enabled, permanent: true },
+      }
     runs: *real
   makes a zone:
     task: { firewalld: { zone: mine, state: present, permanent: true } }
@@ -60,7 +77,8 @@ cases:
           </zone>
         second.observed: *kept
     setup: systemctl stop firewalld
-    task: { firewalld: { service: mdns, zone: internal, state: disabled, permanent: true, immediate: true, offline: true } }
+    task:
+      { firewalld: { service: mdns, zone: internal, state: disabled, permanent: true, immediate: true, offline: true } }
   cannot change the running rules while it is stopped:
     setup: systemctl stop firewalld
     task: { firewalld: { port: 80/tcp, state: enabled, permanent: true, immediate: true } }

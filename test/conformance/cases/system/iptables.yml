@@ -5,10 +5,22 @@ defaults:
 cases:
   appends a rule:
     full: false
-    task: { iptables: { chain: INPUT, protocol: tcp, destination_port: 80, source: 10.9.0.0/16, jump: ACCEPT, comment: "it's the web" } }
+    task:
+      {
+        iptables:
+          {
+            chain: INPUT,
+            protocol: tcp,
+            destination_port: 80,
+            source: 10.9.0.0/16,
+            jump: ACCEPT,
+            comment: "it's the web",
+          },
+      }
   inserts a rule at a position:
     setup: &two iptables -A FORWARD -i a -j ACCEPT; iptables -A FORWARD -i b -j ACCEPT
-    task: { iptables: { chain: FORWARD, in_interface: "!c", out_interface: d, jump: DROP, action: insert, rule_num: 2 } }
+    task:
+      { iptables: { chain: FORWARD, in_interface: "!c", out_interface: d, jump: DROP, action: insert, rule_num: 2 } }
   deletes a rule:
     setup: *two
     task: { iptables: { chain: FORWARD, in_interface: a, jump: ACCEPT, state: absent } }
@@ -16,20 +28,48 @@ cases:
     full: false
     task:
       iptables:
-        { chain: INPUT, protocol: tcp, ctstate: "NEW,RELATED", destination_ports: [80, "8000:8010"], syn: match, limit: 5/minute, limit_burst: 9, jump: ACCEPT }
+        {
+          chain: INPUT,
+          protocol: tcp,
+          ctstate: "NEW,RELATED",
+          destination_ports: [80, "8000:8010"],
+          syn: match,
+          limit: 5/minute,
+          limit_burst: 9,
+          jump: ACCEPT,
+        }
   matches states the old way:
     task: { iptables: { chain: INPUT, match: [state], ctstate: [ESTABLISHED], jump: ACCEPT } }
     runs: [first, second]
   matches flags and ranges:
     task:
       iptables:
-        { chain: FORWARD, protocol: tcp, tcp_flags: { flags: [SYN, ACK], flags_set: [SYN] }, src_range: 10.9.0.1-10.9.0.5, source_port: "1:9", jump: DROP }
+        {
+          chain: FORWARD,
+          protocol: tcp,
+          tcp_flags: { flags: [SYN, ACK], flags_set: [SYN] },
+          src_range: 10.9.0.1-10.9.0.5,
+          source_port: "1:9",
+          jump: DROP,
+        }
     runs: [first, second]
   rejects by owner:
     task: { iptables: { chain: OUTPUT, uid_owner: ops, protocol: udp, reject_with: icmp-port-unreachable } }
     runs: [first, second]
   redirects a port:
-    task: { iptables: { table: nat, chain: PREROUTING, protocol: tcp, destination_port: 80, jump: REDIRECT, to_ports: 8080, wait: 2 } }
+    task:
+      {
+        iptables:
+          {
+            table: nat,
+            chain: PREROUTING,
+            protocol: tcp,
+            destination_port: 80,
+            jump: REDIRECT,
+            to_ports: 8080,
+            wait: 2,
+          },
+      }
     runs: [first, second]
   translates an address:
     task: { iptables: { table: nat, chain: PREROUTING, destination: 10.9.0.1, jump: DNAT, to_destination: 10.9.0.2 } }

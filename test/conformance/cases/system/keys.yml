@@ -25,7 +25,11 @@ cases:
     runs: [first]
   authorized_key adds options with quotes and commas:
     setup: . /etc/keys; keys "$one first" "$two second"
-    task: { authorized_key: { user: amy, key: "{{ one }} first", key_options: 'no-pty,command="echo a, b",from="10.0.0.1"' } }
+    task:
+      {
+        authorized_key:
+          { user: amy, key: "{{ one }} first", key_options: 'no-pty,command="echo a, b",from="10.0.0.1"' },
+      }
   authorized_key minds no order of options:
     setup: . /etc/keys; keys "no-pty,from=\"a,b\" $one first"
     task: { authorized_key: { user: amy, key: 'from="a,b",no-pty {{ one }} first' } }
@@ -54,7 +58,10 @@ cases:
   authorized_key replaces a link:
     differs:
       reason: When a link to the keys is replaced, the file behind it keeps its owner and mode.
-      baton: { files./case/real: "file 644 0:0 ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB a\n" }
+      baton:
+        {
+          files./case/real: "file 644 0:0 ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB a\n",
+        }
     setup: &link . /etc/keys; mkdir -p amy/.ssh; echo "$one a" >real; ln -s /case/real amy/.ssh/authorized_keys
     task: { authorized_key: { user: amy, key: "{{ two }} b" } }
     runs: [first]

@@ -1,9 +1,13 @@
 full: true
 defaults:
-  mask: ['AAAA[\w+/=]+', 'SHA256:\S+', '(?<=PRIVATE KEY-----)[^-]+']
+  mask: ['AAAA[\w+/=]+', 'SHA256:\S+', "(?<=PRIVATE KEY-----)[^-]+"]
 cases:
   pam_limits makes the file:
-    task: { community.general.pam_limits: { domain: "@crew", limit_type: "-", limit_item: nofile, value: 4096, comment: why, dest: /case/f } }
+    task:
+      {
+        community.general.pam_limits:
+          { domain: "@crew", limit_type: "-", limit_item: nofile, value: 4096, comment: why, dest: /case/f },
+      }
   pam_limits changes a value and keeps its comment:
     differs:
       reason: A limit that keeps its comment gains no blank line after it.
@@ -11,14 +15,17 @@ cases:
         first.files./case/f: &kept "file 644 0:0 # top\n\n*\tsoft\tnofile\t2048\t# old\n* hard nofile unlimited\n"
         second.files./case/f: *kept
     setup: &limits "printf '# top\\n\\n*  soft  nofile  1024  # old\\n* hard nofile unlimited\\n' >f"
-    task: { pam_limits: { domain: "*", limit_type: soft, limit_item: nofile, value: 2048, use_max: true, dest: /case/f } }
+    task:
+      { pam_limits: { domain: "*", limit_type: soft, limit_item: nofile, value: 2048, use_max: true, dest: /case/f } }
   pam_limits keeps a higher value:
     setup: *limits
-    task: { pam_limits: { domain: "*", limit_type: hard, limit_item: nofile, value: 2048, use_max: true, dest: /case/f } }
+    task:
+      { pam_limits: { domain: "*", limit_type: hard, limit_item: nofile, value: 2048, use_max: true, dest: /case/f } }
     runs: [first]
   pam_limits takes a lower value:
     setup: echo '* hard nofile unlimited' >f
-    task: { pam_limits: { domain: "*", limit_type: hard, limit_item: nofile, value: 2048, use_min: true, dest: /case/f } }
+    task:
+      { pam_limits: { domain: "*", limit_type: hard, limit_item: nofile, value: 2048, use_min: true, dest: /case/f } }
     runs: [first]
   pam_limits refuses a priority out of range:
     task: { pam_limits: { domain: "*", limit_type: hard, limit_item: nice, value: 20, dest: /case/f } }

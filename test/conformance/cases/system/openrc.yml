@@ -32,7 +32,7 @@ cases:
     task: { service: { name: missing, state: started } }
     runs: [first]
   service_facts lists the scripts:
-    task: { service_facts: }
+    task: { service_facts: null }
     runs: [first]
   sysctl works with BusyBox:
     task: { ansible.posix.sysctl: { name: net.ipv4.tcp_fin_timeout, value: 41, sysctl_file: /case/f.conf } }

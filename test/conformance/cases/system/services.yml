@@ -114,7 +114,7 @@ cases:
   service_facts tells units and scripts apart:
     full: false
     setup: systemctl enable --now demo; systemctl start bad || true; systemctl start old
-    task: { service_facts: }
+    task: { service_facts: null }
     fields: []
     show: >-
       {{ ['demo.service', 'nickname.service', 'plain.service', 'bad.service', 'many@.service', 'ssh.service', 'sshd.service',

@@ -39,7 +39,17 @@ cases:
   sysctl sets a value of two words:
     full: false
     <<: *sysctl
-    task: { sysctl: { name: net.ipv4.ip_local_port_range, value: 20000  60000, sysctl_file: /case/f, reload: false, sysctl_set: true } }
+    task:
+      {
+        sysctl:
+          {
+            name: net.ipv4.ip_local_port_range,
+            value: 20000  60000,
+            sysctl_file: /case/f,
+            reload: false,
+            sysctl_set: true,
+          },
+      }
   sysctl removes a setting:
     <<: *sysctl
     setup: printf 'net.ipv4.tcp_fin_timeout=40\nnet.ipv4.ip_forward=1\nnet.ipv4.tcp_fin_timeout=41\n' >f
@@ -47,7 +57,8 @@ cases:
   sysctl keeps the repeated lines of other settings:
     differs:
       reason: Of the repeated lines of another setting, Ansible keeps the first, although the last is in force. Baton keeps all.
-      baton: { files./case/f: "file 644 0:0 net.ipv4.ip_forward=0\nnet.ipv4.ip_forward=1\nnet.ipv4.tcp_fin_timeout=40\n" }
+      baton:
+        { files./case/f: "file 644 0:0 net.ipv4.ip_forward=0\nnet.ipv4.ip_forward=1\nnet.ipv4.tcp_fin_timeout=40\n" }
     <<: *sysctl
     setup: printf 'net.ipv4.ip_forward=0\nnet.ipv4.ip_forward=1\n' >f
     task: { sysctl: { name: net.ipv4.tcp_fin_timeout, value: 40, sysctl_file: /case/f, reload: false } }
@@ -111,7 +122,11 @@ cases:
   alternatives adds a subcommand:
     <<: *alternatives
     setup: *two
-    task: { alternatives: { name: tool, path: /opt/tool/a, subcommands: [{ name: tool.1, link: /case/tool.1, path: /opt/tool/a.1 }] } }
+    task:
+      {
+        alternatives:
+          { name: tool, path: /opt/tool/a, subcommands: [{ name: tool.1, link: /case/tool.1, path: /opt/tool/a.1 }] },
+      }
   alternatives needs a link for a new name:
     task: { alternatives: { name: tool, path: /opt/tool/a } }
     runs: [first]
@@ -124,20 +139,41 @@ cases:
       observe: findmnt -rn -o TARGET,FSTYPE,OPTIONS | grep '^/case' | sed 's/ overlay .*//'
       cleanup: umount /case/m /case/a/b\ c || true
     setup: printf '# table\n/dev/x  /other\text4 defaults 0 1' >fstab
-    task: { ansible.posix.mount: { path: /case/m, src: tmpfs, fstype: tmpfs, state: present, fstab: /case/fstab, boot: false } }
+    task:
+      {
+        ansible.posix.mount:
+          { path: /case/m, src: tmpfs, fstype: tmpfs, state: present, fstab: /case/fstab, boot: false },
+      }
   mount mounts, with a space in the path:
     <<: *mount
     setup: touch fstab
-    task: { mount: { name: /case/a/b c, src: tmpfs, fstype: tmpfs, opts: "size=1m,mode=750", state: mounted, fstab: /case/fstab } }
+    task:
+      {
+        mount:
+          {
+            name: /case/a/b c,
+            src: tmpfs,
+            fstype: tmpfs,
+            opts: "size=1m,mode=750",
+            state: mounted,
+            fstab: /case/fstab,
+          },
+      }
   mount changes the options of a mount:
     full: false
     <<: *mount
     setup: &mounted mkdir m; echo 'tmpfs /case/m tmpfs size=1m,noexec' >fstab; mount -T fstab /case/m; touch m/kept
-    task: { mount: { path: /case/m, src: tmpfs, fstype: tmpfs, opts: "size=2m,nosuid", state: mounted, fstab: /case/fstab } }
+    task:
+      {
+        mount: { path: /case/m, src: tmpfs, fstype: tmpfs, opts: "size=2m,nosuid", state: mounted, fstab: /case/fstab },
+      }
   mount completes a short entry:
     <<: *mount
     setup: *mounted
-    task: { mount: { path: /case/m, src: tmpfs, fstype: tmpfs, opts: "size=1m,noexec", state: mounted, fstab: /case/fstab } }
+    task:
+      {
+        mount: { path: /case/m, src: tmpfs, fstype: tmpfs, opts: "size=1m,noexec", state: mounted, fstab: /case/fstab },
+      }
     runs: [first]
   mount binds a folder:
     <<: *mount
@@ -184,7 +220,7 @@ cases:
     <<: &cron
       observe: for user in root ops; do crontab -u $user -l 2>&1; done; true
       cleanup: rm -f /var/spool/cron/crontabs/*
-    task: { cron: { name: tidy up, minute: 5, hour: "*/2", job: "echo \"it's $HOME\" >/dev/null" } }
+    task: { cron: { name: tidy up, minute: 5, hour: "*/2", job: 'echo "it''s $HOME" >/dev/null' } }
   cron changes a job of another user:
     full: false
     <<: *cron
@@ -257,7 +293,7 @@ cases:
     runs: [check, first]
   reboot is only listed in check mode:
     full: false
-    task: { reboot: }
+    task: { reboot: null }
     runs: [check]
   reboot fails with its command:
     task: { reboot: { reboot_command: /bin/false } }
