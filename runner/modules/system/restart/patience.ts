@@ -4,7 +4,7 @@ import type { Reply } from '../../../connection/shell.ts';
 import { BatonError, TaskError } from '../../../source/errors.ts';
 import type { TaskContext } from '../../module.ts';
 
-export interface Watch {
+interface Watch {
   what: string;
   script: Script;
   /** What still stands in the way, once the host has answered. */
