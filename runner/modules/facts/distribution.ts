@@ -26,10 +26,18 @@ const KNOWN = new Map(
   ),
 );
 
+function releaseOf(release: Record<string, string | undefined>, minor = '0'): string {
+  // SUSE's service pack stands in for a name.
+  if (/^(?:sle[sd]|opensuse-leap)$/.test(release.ID ?? '')) return minor;
+  if (release.ID === 'opensuse-tumbleweed') return '';
+  if (release.NAME === 'CentOS Stream') return 'Stream';
+  return release.VERSION_CODENAME ?? /\((.+)\)/.exec(release.VERSION ?? '')?.[1] ?? 'NA';
+}
+
 function versionOf(id: string, stated: string | undefined, { file }: Findings): string {
   // These leave the point release out of os-release.
   const pointRelease = { debian: file('/etc/debian_version'), centos: file('/etc/centos-release') }[id];
-  return /(?<![\w.])\d+\.\d+/.exec(pointRelease ?? '')?.[0] ?? stated ?? 'NA';
+  return /(?<![\w.])\d+\.\d+/.exec(pointRelease ?? '')?.[0] ?? stated ?? (pointRelease || 'NA');
 }
 
 export const distribution: Collector = {
@@ -42,19 +50,12 @@ export const distribution: Collector = {
     const family = [id, ...(release.ID_LIKE?.split(' ') ?? [])].map((kin) => KNOWN.get(kin)?.family).find(Boolean);
     const version = versionOf(id, release.VERSION_ID, findings);
     const [major, minor] = version.split('.');
-    const codename = release.VERSION_CODENAME || /\((.+)\)/.exec(release.VERSION ?? '')?.[1];
-    // SUSE's service pack stands in for a name.
-    const standIn = /^(?:sle[sd]|opensuse-leap)$/.test(id)
-      ? (minor ?? '0')
-      : release.NAME === 'CentOS Stream'
-        ? 'Stream'
-        : undefined;
     return {
       distribution: name,
       distribution_version: version,
       distribution_major_version: major,
       distribution_minor_version: id === 'amzn' ? (minor ?? 'NA') : id === 'debian' ? minor : undefined,
-      distribution_release: standIn ?? codename ?? 'NA',
+      distribution_release: releaseOf(release, minor),
       os_family: family ?? name,
     };
   },

@@ -12,10 +12,11 @@ const FIRMWARE = `bios_date bios_vendor bios_version board_asset_tag board_name 
 function memory({ file }: Findings): JsonObject {
   const megabytes = (name: string) =>
     Math.floor(Number.parseInt(valuesOf(name, file('/proc/meminfo'))[0] ?? '0', 10) / 1024);
-  const [real, swap] = ['Mem', 'Swap'].map((kind) => {
+  const amounts = (kind: string) => {
     const [total, free] = [megabytes(`${kind}Total`), megabytes(`${kind}Free`)];
     return { total, free, used: total - free };
-  }) as [Amounts, Amounts];
+  };
+  const [real, swap] = [amounts('Mem'), amounts('Swap')];
   const available = real.free + megabytes('Buffers') + megabytes('Cached');
   return {
     ...{ memtotal_mb: real.total, memfree_mb: real.free, swaptotal_mb: swap.total, swapfree_mb: swap.free },
@@ -26,8 +27,6 @@ function memory({ file }: Findings): JsonObject {
     },
   };
 }
-
-type Amounts = Record<'total' | 'free' | 'used', number>;
 
 function processors({ output, file }: Findings): JsonObject {
   const values = (name: string) => valuesOf(name, output('cpus'));

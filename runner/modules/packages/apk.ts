@@ -3,7 +3,7 @@ import { InputError } from '../../source/errors.ts';
 import { APK } from './installed.ts';
 import { type Manager, moduleOf, type Printed } from './manager.ts';
 import { flags, isRemoval, namesOf, type PackageState } from './names.ts';
-import { type Changes, type Operation, outputOf } from './operation.ts';
+import { type Changes, namesIn, type Operation, outputOf } from './operation.ts';
 
 interface Args {
   name?: string[];
@@ -42,9 +42,9 @@ function transaction(summary: string, words: string[], args: Args, isCertain = f
     script: sh`${command(args)} ${words}`,
     rehearsal: { script: sh`${command(args)} --simulate ${words}`, parse: parseSimulation },
     database: APK,
-    report: (reply, { added, removed }) => ({
+    report: (reply, changes) => ({
       ...(isCertain && { unchanged: false }),
-      result: { ...outputOf(reply), packages: [...new Set([...added, ...removed].map(({ name }) => name))] },
+      result: { ...outputOf(reply), packages: namesIn(changes) },
     }),
   };
 }

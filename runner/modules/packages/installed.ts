@@ -13,7 +13,6 @@ export interface Package extends JsonObject {
 
 /** A host's record of what is installed. Reading it takes no lock and no index. */
 export interface Database {
-  program: string;
   /** Prints every package. */
   list: Script;
   parse(printed: string): Package[];
@@ -28,7 +27,6 @@ export function rows(printed = ''): string[][] {
 }
 
 export const DPKG: Database = {
-  program: 'dpkg-query',
   list: sh`dpkg-query -W -f '\${Package}\t\${Version}\t\${Architecture}\t\${Section}\t\${db:Status-Status}\n'`,
   parse: (printed) =>
     rows(printed)
@@ -41,7 +39,6 @@ export const DPKG: Database = {
 export const RPM_FORMAT = sh`--qf '%{NAME}\t%{VERSION}\t%{RELEASE}\t%{EPOCH}\t%{ARCH}\n'`;
 
 export const RPM: Database = {
-  program: 'rpm',
   list: sh`rpm -qa ${RPM_FORMAT}`,
   parse: (printed) =>
     rows(printed).map(([name = '', version = '', release, epoch, arch]) => {
@@ -50,7 +47,6 @@ export const RPM: Database = {
 };
 
 export const PACMAN: Database = {
-  program: 'pacman',
   // pacman exits 1 if nothing is installed.
   list: sh`LC_ALL=C pacman -Qi | grep -E '^(Name|Version|Architecture|Provides) ' || :`,
   parse: (printed) =>
@@ -64,7 +60,6 @@ export const PACMAN: Database = {
 };
 
 export const APK: Database = {
-  program: 'apk',
   list: sh`apk info -v`,
   parse: (printed) =>
     Array.from(printed.matchAll(/^(\S+)-(\d[^-\s]*)-(r\d+)$/gm), ([, name = '', version = '', release]) => {

@@ -1,7 +1,7 @@
 import { lines, type Script, sh } from '../../connection/script.ts';
 import type { ActingModule, Decision, TaskContext } from '../module.ts';
 import { failureOf, runStep } from '../steps.ts';
-import { diffOf, type Operation, operate, runManager } from './operation.ts';
+import { diffOf, type Operation, operate, runManager, WITH_SBIN } from './operation.ts';
 
 /** The output of each query that ran. */
 export type Printed = Record<string, string | undefined>;
@@ -31,14 +31,18 @@ export function findProgram({ programs }: Pick<Manager<never>, 'programs'>): Scr
 export function queryScript<Args>(manager: Manager<Args>, args: Args): Script {
   const queries = Object.entries(manager.queries(args));
   return lines([
-    sh`export LC_ALL=C PATH="$PATH:/usr/sbin:/sbin"`,
+    sh`export LC_ALL=C`,
     findProgram(manager),
     ...queries.map(([name, script]) => script && sh`printf '\0%s\0' ${name}; ${script}`),
   ]);
 }
 
 export async function query(script: Script, { shell }: TaskContext) {
-  const step = { summary: 'list the packages', script: lines([script, sh`true`]), timeoutSeconds: QUERY_SECONDS };
+  const step = {
+    summary: 'list the packages',
+    script: lines([WITH_SBIN, script, sh`true`]),
+    timeoutSeconds: QUERY_SECONDS,
+  };
   const [head = '', ...fields] = (await runStep(shell, step)).toString().split('\0');
   const printed: Printed = {};
   for (let index = 0; index < fields.length; index += 2) printed[fields[index] as string] = fields[index + 1];

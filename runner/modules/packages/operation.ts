@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Script } from '../../connection/script.ts';
+import { type Script, sh } from '../../connection/script.ts';
 import type { Reply } from '../../connection/shell.ts';
 import type { Diff, Outcome, ShellStep, TaskContext } from '../module.ts';
 import { failureOf } from '../steps.ts';
@@ -30,9 +30,12 @@ export interface Operation extends ShellStep {
 const MOST_SECONDS = 60 * 60;
 const LOCK_SECONDS = 60;
 
+/** `su` and some logins leave these out. */
+export const WITH_SBIN = sh`export PATH="$PATH:/usr/sbin:/sbin"`;
+
 /** The line in which apt, dpkg, dnf, zypper, pacman or apk says that another process is at work. */
 const LOCKED =
-  /^.*(?:Could not get lock|locked by|Another app is currently holding|nable to lock database(?!: Permission)).*$/m;
+  /^.*(?:Could not get lock|(?:lock (?:is|was)|is|already) locked by|Another app is currently holding|nable to lock database(?!: Permission)).*$/m;
 
 function label({ name, version, release, partly }: Package): string {
   return `${name} ${version}${release ? `-${release}` : ''}${partly ? ` (${partly})` : ''}`;
@@ -54,6 +57,10 @@ export function diffOf({ removed, added }: Changes): Diff | undefined {
   return { path: 'installed packages', before: text(removed).join(''), after: text(added).join('') };
 }
 
+export function namesIn({ added, removed }: Changes): string[] {
+  return [...new Set([...added, ...removed].map(({ name }) => name))].sort();
+}
+
 export function outputOf({ stdout, stderr }: Reply) {
   return { stdout: stdout.toString(), stderr: stderr.toString() };
 }
@@ -61,10 +68,11 @@ export function outputOf({ stdout, stderr }: Reply) {
 /** Managers wait for a lock in silence, or not at all. Here the user is told who holds it. */
 export async function runManager(operation: Operation, task: TaskContext): Promise<Reply> {
   const { summary, lockSeconds = LOCK_SECONDS, tries = { count: 1, pauseSeconds: 0 } } = operation;
+  const script = sh`${WITH_SBIN}; ${operation.script}`;
   const deadline = Date.now() + lockSeconds * 1000;
   const pause = (seconds: number) => sleep(seconds * 1000, undefined, { signal: task.signal });
   for (let failures = 0; ; ) {
-    const reply = await task.shell.run({ ...operation, timeoutSeconds: MOST_SECONDS });
+    const reply = await task.shell.run({ ...operation, script, timeoutSeconds: MOST_SECONDS });
     if (reply.status === 0) return reply;
     const holder = LOCKED.exec(`${reply.stderr}\n${reply.stdout}`)?.[0];
     if (holder && Date.now() >= deadline) {
@@ -80,7 +88,9 @@ export async function runManager(operation: Operation, task: TaskContext): Promi
 export async function operate(operation: Operation, task: TaskContext): Promise<Outcome> {
   const { summary, database, isIncidental = false } = operation;
   const installed = async () =>
-    database ? database.parse((await task.shell.run({ script: database.list })).stdout.toString()) : [];
+    database
+      ? database.parse((await task.shell.run({ script: sh`${WITH_SBIN}; ${database.list}` })).stdout.toString())
+      : [];
   const [before, reply] = await Promise.all([installed(), runManager(operation, task)]);
   if (reply.status !== 0) {
     for (const step of operation.undo ?? []) await task.shell.run(step);

@@ -33,10 +33,10 @@ function asAptSees(packages: Package[]): Package[] {
 export const packageFacts: ShellModule<Args, Printed> = {
   async probe(args, task) {
     const listings = sourcesOf(args).map((source) => {
-      const { program, list } = DATABASES[source];
-      return sh`if command -v ${program} >/dev/null; then printf '\0%s\0' ${source}; ${list}; fi`;
+      const program = source === 'apt' ? 'dpkg-query' : source;
+      return sh`if command -v ${program} >/dev/null; then printf '\0%s\0' ${source}; ${DATABASES[source].list}; fi`;
     });
-    return (await query(lines([sh`PATH="$PATH:/usr/sbin:/sbin"`, ...listings]), task)).printed;
+    return (await query(lines(listings), task)).printed;
   },
 
   decide(args, printed) {

@@ -5,7 +5,7 @@ import { isUrl, shown } from './download.ts';
 import { PACMAN } from './installed.ts';
 import { type Manager, moduleOf, type Printed } from './manager.ts';
 import { flags, isRemoval, namesOf, type PackageState } from './names.ts';
-import { type Operation, outputOf } from './operation.ts';
+import { namesIn, type Operation, outputOf } from './operation.ts';
 
 interface Args {
   name?: string[];
@@ -46,10 +46,22 @@ function transaction(summary: string, runs: [Script, string[]][], args: Args, pr
     script: script(sh`--noprogressbar ${flags({ '--nosave': isRemoval(args.state) && args.remove_nosave })}`),
     rehearsal: { script: script(sh`--print --print-format '%n %v'`), parse },
     database: PACMAN,
-    report: (reply, { added, removed }) => ({
-      result: { ...outputOf(reply), packages: [...new Set([...added, ...removed].map(({ name }) => name))].sort() },
+    report: (reply, changes) => ({
+      result: { ...outputOf(reply), packages: namesIn(changes) },
     }),
   };
+}
+
+/** Records why the packages are there: of those that are new, or of all. */
+function marking(args: Args, names: string[], printed: Printed): Operation | false {
+  const installed = new Map(pairs(printed.installed));
+  const explicit = new Set(printed.explicit?.split('\n'));
+  const isExplicit = args.reason === 'explicit';
+  const marked = names.filter(
+    (name) => !installed.has(name) || (args.reason_for === 'all' && explicit.has(name) !== isExplicit),
+  );
+  const script = sh`${command(args)} --database ${isExplicit ? '--asexplicit' : '--asdeps'} -- ${marked}`;
+  return !!args.reason && marked.length > 0 && { summary: `mark ${marked.join(', ')} as ${args.reason}`, script };
 }
 
 function work(args: Args, printed: Printed, isIndexStale: boolean): (Operation | false)[] {
@@ -81,20 +93,10 @@ function work(args: Args, printed: Printed, isIndexStale: boolean): (Operation |
     [sh`--sync --needed ${extra}`, due.filter((text) => !isFile(text))],
     [sh`--upgrade --needed ${extra}`, due.filter(isFile)],
   ];
-  const explicit = new Set(printed.explicit?.split('\n'));
-  const hasOtherReason = (name: string) =>
-    args.reason_for === 'all' && explicit.has(name) !== (args.reason === 'explicit');
-  const marked = names.map(nameOf).filter((name) => !installed.has(name) || hasOtherReason(name));
-  const mark = sh`${command(args)} --database ${args.reason === 'explicit' ? '--asexplicit' : '--asdeps'} -- ${marked}`;
+  const needed = runs.filter(([, targets]) => targets.length > 0);
   return [
-    due.length > 0 &&
-      transaction(
-        `install ${due.map(shown).join(', ')}`,
-        runs.filter(([, targets]) => targets.length > 0),
-        args,
-        printed,
-      ),
-    !!args.reason && marked.length > 0 && { summary: `mark ${marked.join(', ')} as ${args.reason}`, script: mark },
+    due.length > 0 && transaction(`install ${due.map(shown).join(', ')}`, needed, args, printed),
+    marking(args, names.map(nameOf), printed),
   ];
 }
 

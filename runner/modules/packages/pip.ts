@@ -4,10 +4,11 @@ import { InputError } from '../../source/errors.ts';
 import { expanded } from '../expand.ts';
 import { giveUp } from '../steps.ts';
 import { shown } from './download.ts';
-import type { Database, Package } from './installed.ts';
+import type { Database } from './installed.ts';
 import { plannedBy, query } from './manager.ts';
-import { fits, flags } from './names.ts';
+import { flags } from './names.ts';
 import { type Operation, outputOf } from './operation.ts';
+import { isMet, projectOf, requirementsOf } from './pip-requirements.ts';
 
 interface Args {
   name?: string[];
@@ -26,38 +27,12 @@ interface Args {
   break_system_packages: boolean;
 }
 
-const canonical = (name: string) => name.toLowerCase().replace(/[-_.]+/g, '-');
-
-function requirementsOf({ name = [], version }: Args): string[] {
-  // "a>1,<2" was split at its comma, as any list is, and so was "a[b,c]".
-  const names = name
-    .join('\n')
-    .replace(/\n(?=\s*[<>=!~]|[^[\n]*\])/g, ',')
-    .split('\n')
-    .filter((text) => text.trim());
-  if (!version) return names;
-  if (names.length !== 1)
-    throw new InputError('version goes with one name.', { remedy: 'Write each as "NAME==VERSION".' });
-  return [`${names[0]}${/^[<>=!~]/.test(version) ? '' : '=='}${version}`];
-}
-
-/** False too if only pip can tell: for `~=`, a pre-release, extras or a URL. */
-function isMet(text: string, installed: Map<string, Package>): boolean {
-  const [, name = '', clauses = ''] = /^([\w.-]+)([<>=!].*)?$/.exec(text.replaceAll(' ', '')) ?? [];
-  const version = installed.get(canonical(name))?.version;
-  if (version === undefined) return false;
-  return clauses
-    .split(',')
-    .filter(Boolean)
-    .every((clause) => {
-      const [, operator = '', wanted = ''] = /^([<>=!]+)(.*)$/.exec(clause) ?? [];
-      if (operator === '==' && fits(wanted, version)) return true;
-      if (!/^[\d.]+$/.test(version + wanted) || !operator) return false;
-      const [ours = '', theirs = ''] = [version, wanted].map((each) => each.replace(/(?:\.0+)+$/, ''));
-      const relation = '<=>'.charAt(Math.sign(ours.localeCompare(theirs, 'en', { numeric: true })) + 1);
-      return operator.includes(relation) !== operator.startsWith('!');
-    });
-}
+const VERBS = {
+  present: ['install'],
+  latest: ['install', '--upgrade'],
+  forcereinstall: ['install', '--force-reinstall', '--upgrade'],
+  absent: ['uninstall', '--yes'],
+};
 
 function setting({ chdir, umask, break_system_packages }: Args): Script {
   return lines([
@@ -77,7 +52,6 @@ function pipOf({ virtualenv, executable }: Args): Script {
 
 function databaseOf(args: Args): Database {
   return {
-    program: 'pip',
     list: lines([setting(args), sh`${pipOf(args)} list --format=freeze`]),
     parse: (printed) =>
       Array.from(printed.matchAll(/^(\S+)==(\S+)$/gm), ([, name = '', version = '']) => ({ name, version })),
@@ -98,49 +72,46 @@ function makeEnvironment(folder: string, args: Args): Operation {
   };
 }
 
-export const pip = plannedBy<Args>(async (args, task) => {
-  const { state, virtualenv, requirements, extra_args = '' } = args;
-  if (!args.name === !requirements) throw new InputError('Give either name or requirements.');
-  if (virtualenv && args.executable) throw new InputError('Give either virtualenv or executable, not both.');
-  const names = requirementsOf(args);
-  const database = databaseOf(args);
-  const isMade = virtualenv ? sh`[ ! -e ${expanded(virtualenv)}/bin/activate ] || printf '\0made\0'` : false;
-  const { head, printed } = await query(lines([database.list, isMade]), task);
-  const installed = new Map(database.parse(head).map((each) => [canonical(each.name), each]));
-  // Extra arguments can send packages elsewhere, or ask for an upgrade.
-  const isDone = (text: string) =>
-    state === 'absent'
-      ? head !== '' && !installed.has(canonical(/^[\w.-]*/.exec(text)?.[0] ?? ''))
-      : state === 'present' && isMet(text, installed);
-  const isConverged = !requirements && (names.length === 0 || (!extra_args && names.every(isDone)));
-  const words = [
-    ...{
-      present: ['install'],
-      latest: ['install', '--upgrade'],
-      forcereinstall: ['install', '--force-reinstall', '--upgrade'],
-      absent: ['uninstall', '--yes'],
-    }[state],
-    ...splitWords(extra_args),
-    ...(requirements
-      ? ['--requirement', requirements]
-      : names.flatMap((text) => (args.editable ? ['--editable', text] : text))),
-  ];
-  const run: Operation = {
-    summary: `${words[0]} ${requirements ?? names.map((text) => shown(text.replace(/^\w+\+/, ''))).join(', ')}`,
-    script: lines([setting(args), sh`${pipOf(args)} ${words}`]),
-    database,
+function runPip(args: Args, names: string[]): Operation {
+  const { state, requirements, extra_args = '' } = args;
+  const targets = requirements
+    ? ['--requirement', requirements]
+    : names.flatMap((text) => (args.editable ? ['--editable', text] : text));
+  // "git+https://..." may hold a password, as any URL may.
+  const subject = requirements ?? names.map((text) => shown(text.replace(/^\w+\+/, ''))).join(', ');
+  return {
+    summary: `${VERBS[state][0]} ${subject}`,
+    script: lines([setting(args), sh`${pipOf(args)} ${VERBS[state]} ${splitWords(extra_args)} ${targets}`]),
+    database: databaseOf(args),
     report: (reply) => ({ ...(state === 'forcereinstall' && { unchanged: false }), result: outputOf(reply) }),
   };
+}
+
+/** `listing` is empty if there is no pip to ask. */
+function isConverged(args: Args, names: string[], listing: string): boolean {
+  if (args.requirements) return false;
+  if (names.length === 0) return true;
+  // Extra arguments can send packages elsewhere, or ask for an upgrade.
+  if (args.extra_args || !listing) return false;
+  const versions = new Map(
+    databaseOf(args)
+      .parse(listing)
+      .map(({ name, version }) => [projectOf(name), version]),
+  );
+  if (args.state === 'absent') return names.every((text) => !versions.has(projectOf(text)));
+  return args.state === 'present' && names.every((text) => isMet(text, versions.get(projectOf(text))));
+}
+
+export const pip = plannedBy<Args>(async (args, task) => {
+  const { name = null, version = null, state, virtualenv = null, requirements = null } = args;
+  if (!name === !requirements) throw new InputError('Give either name or requirements.');
+  if (virtualenv && args.executable) throw new InputError('Give either virtualenv or executable, not both.');
+  const names = requirementsOf(args);
+  const isMade = !!virtualenv && sh`[ ! -e ${expanded(virtualenv)}/bin/activate ] || printf '\0made\0'`;
+  const { head, printed } = await query(lines([databaseOf(args).list, isMade]), task);
   const steps = [
     ...(virtualenv && !('made' in printed) ? [makeEnvironment(virtualenv, args)] : []),
-    ...(isConverged ? [] : [run]),
+    ...(isConverged(args, names, head) ? [] : [runPip(args, names)]),
   ];
-  const result = {
-    name: args.name ?? null,
-    version: args.version ?? null,
-    state,
-    requirements: requirements ?? null,
-    virtualenv: virtualenv ?? null,
-  };
-  return { steps, result: { ...result, stdout: '', stderr: '' } };
+  return { steps, result: { name, version, state, requirements, virtualenv, stdout: '', stderr: '' } };
 });

@@ -40,6 +40,20 @@ test.each([
   expect({ did, failure, requests }).toEqual({ did: [], failure: undefined, requests: 1 });
 });
 
+test('apk adds a dependency to the wanted packages, and tells what it would upgrade', async () => {
+  write('world', 'app\none=1.0-r0\n');
+  const apk = `case $* in
+*--simulate*--upgrade*) echo '(1/1) Upgrading app (1-r0 -> 2-r0)';;
+*version*) echo 'app-1-r0   < 2-r0';; esac`;
+  const steps = async (args) =>
+    (await runWith({ apk }, 'apk', { ...args, world: at('world') }, { check: true, diff: true })).steps;
+  expect(await steps({ name: 'app,one,one=1.0-r0' })).toEqual([]);
+  expect(await steps({ name: 'app,lib' })).toEqual([{ summary: 'install lib' }]);
+  expect(await steps({ name: 'app,one', state: 'latest' })).toMatchObject([
+    { summary: 'install app', diff: { before: 'app 1-r0\n', after: 'app 2-r0\n' } },
+  ]);
+});
+
 test.each(['-y', 'curl-', '~i', 'a b', 'a;b'])('apt does not take %j for a package', async (name) => {
   await expect(runWith(DPKG, 'apt', { name })).rejects.toThrow('not the name');
 });

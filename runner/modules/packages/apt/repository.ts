@@ -26,7 +26,7 @@ interface Args extends RefreshOptions {
 }
 
 interface State {
-  wanted: { source: string; comment: string };
+  source: string;
   /** The lists that change. */
   files: EditedFile[];
   signer?: { key: Key; file: FileState };
@@ -53,26 +53,23 @@ export const aptRepository: ActingModule<Args, State, Operation> = {
     const given = ppa ? undefined : parseRepo(args.repo);
     const { head, printed } = await query(LISTS, task);
     const codename = args.codename || head;
-    const wanted = given ?? parseRepo(`deb https://ppa.launchpadcontent.net/${owner}/${name}/ubuntu ${codename} main`);
+    const source = given ?? parseRepo(`deb https://ppa.launchpadcontent.net/${owner}/${name}/ubuntu ${codename} main`);
     const lines = Array.from(printed.lines?.matchAll(/^(.*?\.list):(.*)$/gm) ?? []);
     const holders = (isEnabled: boolean) =>
-      lines.filter(([, , line = '']) => holds(line, wanted.source, isEnabled)).map(([, path = '']) => path);
+      lines.filter(([, , line = '']) => holds(line, source, isEnabled)).map(([, path = '']) => path);
     const isNew = args.state === 'present' && holders(true).length === 0;
-    const own = posix.resolve(
-      FOLDER,
-      `${args.filename || fileNameFor(ppa ? `${ppa}_${codename}` : wanted.source)}.list`,
-    );
+    const own = posix.resolve(FOLDER, `${args.filename || fileNameFor(ppa ? `${ppa}_${codename}` : source)}.list`);
     const paths = args.state === 'absent' ? [...new Set(holders(true))] : isNew ? [holders(false)[0] ?? own] : [];
     const files = await Promise.all(paths.map((path) => probeEdit(task.shell, path)));
     for (const password of files.flatMap(({ text }) => passwordsIn(text))) task.keepSecret(password);
-    return { wanted, files, ...(owner && isNew && !task.check && { signer: await signerOf(owner, name, args, task) }) };
+    return { source, files, ...(owner && isNew && !task.check && { signer: await signerOf(owner, name, args, task) }) };
   },
 
-  decide(args, { wanted, files, signer }) {
+  decide(args, { source, files, signer }) {
     const { repo, state } = args;
     const edits = files.map((file) => ({
       file,
-      text: editSources(file.text, wanted, state === 'present'),
+      text: editSources(file.text, source, state === 'present'),
     }));
     const result = {
       repo,

@@ -43,16 +43,17 @@ function transaction(
   commands: (run: (verb: string) => Script) => (Script | false)[],
   args: Args,
 ): Operation {
-  const script = (answer: string) =>
+  const script = (answer: string, onFailure: Script) =>
     lines([
       findProgram({ programs: PROGRAMS }),
-      ...commands((verb) => sh`${dnfCommand(verb, args)} ${answer}`).map((each) => each && sh`${each} || s=$?`),
+      ...commands((verb) => sh`${dnfCommand(verb, args)} ${answer}`).map((each) => each && sh`${each} || ${onFailure}`),
       sh`exit \${s:-0}`,
     ]);
   return {
     summary,
-    script: script('--assumeyes'),
-    rehearsal: { script: script('--assumeno'), parse: parseTable },
+    script: script('--assumeyes', sh`exit`),
+    // A transaction that is declined counts as a failure.
+    rehearsal: { script: script('--assumeno', sh`s=$?`), parse: parseTable },
     database: { ...RPM, list: sh`rpm --root ${args.installroot} -qa ${RPM_FORMAT}` },
     lockSeconds: args.lock_timeout,
     report(_reply, { added, removed }) {

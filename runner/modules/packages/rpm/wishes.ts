@@ -5,6 +5,7 @@ import type { Printed } from '../manager.ts';
 import { byName, fits, isPattern } from '../names.ts';
 import { compareVersion } from './versions.ts';
 
+/** `name >= 1.2`, with or without the spaces. */
 const RELATION = /^([^\s<>=]+)\s*([<>]=?|=)\s*(\S+)$/;
 
 export function isFile(text: string): boolean {
