@@ -1,7 +1,7 @@
 import { lines, type Script, sh } from '../../connection/script.ts';
 import type { ActingModule, Decision, TaskContext } from '../module.ts';
-import { failureOf, runStep } from '../steps.ts';
-import { diffOf, type Operation, operate, runManager, WITH_SBIN } from './operation.ts';
+import { runStep } from '../steps.ts';
+import { diffOf, failed, type Operation, operate, runManager, WITH_SBIN } from './operation.ts';
 
 /** The output of each query that ran. */
 export type Printed = Record<string, string | undefined>;
@@ -60,7 +60,7 @@ export async function rehearse(plan: Decision<Operation>, task: TaskContext): Pr
     }
     const reply = await runManager({ ...step, script: step.rehearsal.script }, task);
     if (reply.status !== 0 && !NOT_YET.test(`${reply.stderr}${reply.stdout}`)) {
-      return { ...plan, steps: [], failure: failureOf(step.summary, reply) };
+      return { steps: [], ...failed(step.summary, reply) };
     }
     const changes = step.rehearsal.parse(reply.stdout.toString());
     const diff = diffOf(changes);

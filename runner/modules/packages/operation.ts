@@ -65,6 +65,11 @@ export function outputOf({ stdout, stderr }: Reply) {
   return { stdout: stdout.toString(), stderr: stderr.toString() };
 }
 
+export function failed(summary: string, reply: Reply): Outcome {
+  const failure = failureOf(summary, reply);
+  return { failure, result: { msg: failure, rc: reply.status, ...outputOf(reply) } };
+}
+
 /** Managers wait for a lock in silence, or not at all. Here the user is told who holds it. */
 export async function runManager(operation: Operation, task: TaskContext): Promise<Reply> {
   const { summary, lockSeconds = LOCK_SECONDS, tries = { count: 1, pauseSeconds: 0 } } = operation;
@@ -94,7 +99,7 @@ export async function operate(operation: Operation, task: TaskContext): Promise<
   const [before, reply] = await Promise.all([installed(), runManager(operation, task)]);
   if (reply.status !== 0) {
     for (const step of operation.undo ?? []) await task.shell.run(step);
-    return { failure: failureOf(summary, reply), result: { rc: reply.status, ...outputOf(reply) } };
+    return failed(summary, reply);
   }
   const changes = compare(before, await installed());
   const diff = diffOf(changes);

@@ -44,7 +44,9 @@ export const packageFacts: ShellModule<Args, Printed> = {
     for (const source of sourcesOf(args)) {
       const found = DATABASES[source].parse(printed[source] ?? '');
       for (const each of source === 'apt' ? asAptSees(found) : found) {
-        packages.set(each.name, [...(packages.get(each.name) ?? []), { ...each, source }]);
+        // Python's text for rpm's number.
+        const epoch = source === 'rpm' && { epoch: String(each.epoch ?? 'None') };
+        packages.set(each.name, [...(packages.get(each.name) ?? []), { ...each, ...epoch, source }]);
       }
       if (packages.size > 0 && args.strategy === 'first') break;
     }

@@ -47,7 +47,12 @@ function transaction(summary: string, runs: [Script, string[]][], args: Args, pr
     rehearsal: { script: script(sh`--print --print-format '%n %v'`), parse },
     database: PACMAN,
     report: (reply, changes) => ({
-      result: { ...outputOf(reply), packages: namesIn(changes) },
+      result: {
+        ...outputOf(reply),
+        packages: isRemoval(args.state)
+          ? changes.removed.map(({ name, version }) => `${name}-${version}`)
+          : namesIn(changes),
+      },
     }),
   };
 }

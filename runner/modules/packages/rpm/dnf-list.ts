@@ -20,7 +20,7 @@ export function listQuery(subject: string, options: DnfOptions): Script {
 export function parseList(printed: string | undefined): JsonObject[] {
   return rows(printed).map(([name, epoch, version, release, arch, repo]) => {
     if (version === undefined) return { repoid: name, state: epoch };
-    const envra = `${name}-${epoch === '0' ? '' : `${epoch}:`}${version}-${release}.${arch}`;
+    const envra = `${epoch}:${name}-${version}-${release}.${arch}`;
     const yumstate = repo === '@System' ? 'installed' : 'available';
     return { name, epoch, version, release, arch, repo, envra, nevra: envra, yumstate };
   });

@@ -1,13 +1,13 @@
 import { lines, type Script, sh } from '../../../connection/script.ts';
 import { InputError } from '../../../source/errors.ts';
 import { shown } from '../download.ts';
-import { RPM, RPM_FORMAT } from '../installed.ts';
+import { type Package, RPM, RPM_FORMAT } from '../installed.ts';
 import { findProgram, type Manager, moduleOf, type Printed } from '../manager.ts';
 import { flags, isPattern, isRemoval, namesOf, type PackageState } from '../names.ts';
 import type { Changes, Operation } from '../operation.ts';
 import { type DnfOptions, dnfCommand } from './dnf-command.ts';
 import { listQuery, parseList } from './dnf-list.ts';
-import { fullName, isFile, readWishes, wishQueries } from './wishes.ts';
+import { edition, isFile, readWishes, wishQueries } from './wishes.ts';
 
 interface Args extends DnfOptions {
   name?: string[];
@@ -24,15 +24,23 @@ interface Args extends DnfOptions {
 
 const PROGRAMS = ['dnf', 'dnf5', 'yum'];
 
+const fullName = (each: Package) => `${each.name}-${edition(each)}.${each.arch}`;
+
 /** Reads the table that dnf shows before it asks. */
 function parseTable(printed: string): Changes {
   const changes: Changes = { removed: [], added: [] };
   for (const [, heading = '', rows = ''] of printed.matchAll(/^([A-Z][a-z ]+):\n((?: .*\n)+)/gm)) {
-    for (const [, name = '', arch, version = '', release] of rows.matchAll(
-      /^ (\S+)\s+(\w+)\s+(?:\d+:)?(\S+)-(\S+)\s/gm,
+    for (const [, name = '', arch, epoch, version = '', release] of rows.matchAll(
+      /^ (\S+)\s+(\w+)\s+(?:(\d+):)?(\S+)-(\S+)\s/gm,
     )) {
       if (!heading.startsWith('Skipping'))
-        changes[heading.startsWith('Removing') ? 'removed' : 'added'].push({ name, arch, version, release });
+        changes[heading.startsWith('Removing') ? 'removed' : 'added'].push({
+          name,
+          arch,
+          epoch: Number(epoch ?? 0),
+          version,
+          release,
+        });
     }
   }
   return changes;
@@ -42,6 +50,7 @@ function transaction(
   summary: string,
   commands: (run: (verb: string) => Script) => (Script | false)[],
   args: Args,
+  notes: string[] = [],
 ): Operation {
   const script = (answer: string, onFailure: Script) =>
     lines([
@@ -58,28 +67,30 @@ function transaction(
     lockSeconds: args.lock_timeout,
     report(_reply, { added, removed }) {
       const results = [
+        ...notes,
         ...added.map((each) => `Installed: ${fullName(each)}`),
         ...removed.map((each) => `Removed: ${fullName(each)}`),
       ].filter((line) => !line.includes(' gpg-pubkey-'));
-      return { result: { results, msg: results.length > 0 ? '' : 'Nothing to do' } };
+      return { result: { results, msg: added.length + removed.length > 0 ? '' : 'Nothing to do' } };
     },
   };
 }
 
-function installation(args: Args, names: string[], printed: Printed, isIndexStale: boolean): Operation[] {
+function installation(args: Args, names: string[], printed: Printed, check: boolean): Operation[] {
   const { onHost, isInstalled, isOvertaken } = readWishes(printed);
   const isLatest = args.state === 'latest';
   const isMissing = (text: string) =>
     (isPattern(text) || !isInstalled(text)) && (args.allow_downgrade || !isOvertaken(text));
   const missing = names.filter((text) => isMissing(text) && !(isLatest && (args.update_only || text === '*')));
-  const isOutdated = isLatest && (isIndexStale || printed.outdated?.trim() !== '0');
+  const isOutdated = isLatest && ((args.update_cache && !check) || printed.outdated?.trim() !== '0');
   const outdated = isOutdated
     ? names.filter((text) => text.startsWith('@') || (!isFile(text) && (isInstalled(text) || onHost(text)[0])))
     : [];
   if (missing.length + outdated.length === 0) return [];
   const keep = [
     ...flags({ '--downloadonly': args.download_only }),
-    ...(args.download_only && args.download_dir ? [`--destdir=${args.download_dir}`] : []),
+    // dnf makes the folder before it asks.
+    ...(args.download_only && args.download_dir && !check ? [`--destdir=${args.download_dir}`] : []),
   ];
   const summary = `${args.download_only ? 'download' : isLatest ? 'upgrade' : 'install'} ${[...new Set([...missing, ...outdated])].map(shown).join(', ')}`;
   const step = transaction(
@@ -93,6 +104,14 @@ function installation(args: Args, names: string[], printed: Printed, isIndexStal
   return [args.download_only ? { ...step, database: undefined, report: undefined } : step];
 }
 
+/** What Ansible says of the names that there is nothing to remove for. */
+function notesOn(names: string[], printed: Printed): string[] {
+  const { onHost } = readWishes(printed);
+  return names
+    .filter((text) => !text.startsWith('@') && !onHost(text)[0])
+    .map((text) => `No match for argument: ${shown(text)}`);
+}
+
 function removal(args: Args, names: string[], printed: Printed): Operation[] {
   const { onHost } = readWishes(printed);
   const found = [...new Set(names.flatMap((text) => (text.startsWith('@') ? text : onHost(text).map(fullName))))];
@@ -101,7 +120,7 @@ function removal(args: Args, names: string[], printed: Printed): Operation[] {
     found.length > 0 && sh`${run('remove')} --setopt=clean_requirements_on_remove=${String(args.autoremove)} ${found}`,
     args.autoremove && run('autoremove'),
   ];
-  return [transaction(`remove ${found.join(', ') || 'unused packages'}`, commands, args)];
+  return [transaction(`remove ${found.join(', ') || 'unused packages'}`, commands, args, notesOn(names, printed))];
 }
 
 export const dnfManager: Manager<Args> = {
@@ -137,11 +156,12 @@ export const dnfManager: Manager<Args> = {
       lockSeconds: args.lock_timeout,
     };
     const isRemoving = isRemoval(args.state ?? (args.autoremove ? 'absent' : 'present'));
-    const work = isRemoving
-      ? removal(args, names, printed)
-      : installation(args, names, printed, args.update_cache && !check);
+    const work = isRemoving ? removal(args, names, printed) : installation(args, names, printed, check);
     const msg = args.update_cache && names.length === 0 ? 'Cache updated' : 'Nothing to do';
-    return { steps: [...(args.update_cache ? [refresh] : []), ...work], result: { rc: 0, msg, results: [] } };
+    return {
+      steps: [...(args.update_cache ? [refresh] : []), ...work],
+      result: { rc: 0, msg, results: isRemoving ? notesOn(names, printed) : [] },
+    };
   },
 };
 

@@ -12,8 +12,8 @@ export function isFile(text: string): boolean {
   return text.endsWith('.rpm') || isUrl(text);
 }
 
-export function fullName({ name, version, release, arch }: Package): string {
-  return `${name}-${version}-${release}.${arch}`;
+export function edition({ epoch, version, release }: Package): string {
+  return `${epoch ? `${epoch}:` : ''}${version}-${release}`;
 }
 
 /** `a-1.2-3.noarch` may be a name, or a name with a version, a release or an architecture. */

@@ -6,7 +6,7 @@ import { RPM } from '../installed.ts';
 import { type Manager, moduleOf, type Printed } from '../manager.ts';
 import { flags, isPattern, isRemoval, namesOf, type PackageState } from '../names.ts';
 import { type Changes, type Operation, outputOf } from '../operation.ts';
-import { fullName, readWishes, wishQueries } from './wishes.ts';
+import { edition, readWishes, wishQueries } from './wishes.ts';
 
 interface Args {
   name?: string[];
@@ -84,7 +84,9 @@ function work(args: Args, printed: Printed, isIndexStale: boolean): Operation | 
   const isPackage = args.type === 'package';
   if (args.state === 'dist-upgrade') return transaction('dist-upgrade', [], args);
   if (isRemoval(args.state)) {
-    const found = isPackage ? [...new Set(names.flatMap(onHost).map(fullName))] : names;
+    const found = isPackage
+      ? [...new Set(names.flatMap(onHost).map((each) => `${each.name}.${each.arch}=${edition(each)}`))]
+      : names;
     return found.length > 0 && transaction('remove', found, args);
   }
   if (args.state === 'latest' && names.includes('*'))
