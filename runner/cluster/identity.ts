@@ -90,7 +90,10 @@ export function rivalsAmong(hosts: ReadonlyMap<string, HostObservation>, distrus
   const trusted = servers.filter(
     ({ name, peers }) => !distrusted.has(name) || (peers && isOutvoted(peers.filter(({ learner }) => !learner))),
   );
-  const [reference] = (trusted.length > 0 ? trusted : servers)
+  const candidates = trusted.length > 0 ? trusted : servers;
+  // A server without a quorum may seem to go with both sides, and would hide that there are two.
+  const partisans = candidates.filter((server) => servers.some((other) => !together(server, other)));
+  const [reference] = (partisans.length > 0 ? partisans : candidates)
     .map((server) => ({
       ...server,
       droppedOthers: Number(servers.some((other) => agree(server.data, other.data) && hasDropped(server, other))),

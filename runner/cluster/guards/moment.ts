@@ -5,7 +5,7 @@ import { guardPrimary } from '../plan/succession.ts';
 import type { Plan } from '../plan/verdict.ts';
 import { versionOf } from '../release.ts';
 import { hasDatastore } from '../split-roles.ts';
-import { belongs, isRival, namesOf } from '../view.ts';
+import { belongs, isRival, isRunning, namesOf } from '../view.ts';
 import { guardFounding } from './founding.ts';
 import { guardJoin, guardRemoval } from './quorum.ts';
 import { guardLastApi } from './split-roles.ts';
@@ -58,15 +58,13 @@ export function guardFirstStart(
 }
 
 /** A host that has lost its data could start a cluster with the new address, and a rival's token is its own. */
-export function guardRepoint(
-  view: ClusterView,
-  { name, state }: HostView,
-  plan: Plan,
-  joins: boolean,
-): Refusal | undefined {
+export function guardRepoint(view: ClusterView, host: HostView, plan: Plan, joins: boolean): Refusal | undefined {
+  const { name, state, facts } = host;
   if (state === 'rival') return stale(`${name} has started a cluster of its own.`);
+  if (joins && among([...plan.joinServers, ...plan.joinAgents], host) && isRunning(facts?.service))
+    return stale(`${name} has been started since the plan was made.`);
   // Which side counts as the rival is a guess, so this host may be the one.
-  if (view.hosts.some((host) => isRival(host) && among(plan.view.hosts, host)?.state !== 'rival'))
+  if (view.hosts.some((each) => isRival(each) && among(plan.view.hosts, each)?.state !== 'rival'))
     return stale('A second cluster has appeared since the plan was made.');
   return joins || state === 'member' || state === 'unknown' ? undefined : stale(`${name} is no longer a member.`);
 }

@@ -105,11 +105,15 @@ export function guardQuorum(view: ClusterView, starting: readonly HostView[], re
   if (unlisted) return unlisted;
   if (starting.length > 0 && !lost) return undefined;
 
-  const dead = unknown.length > 0 && { k3s_dead: namesOf(unknown).join(',') };
+  // A recovery needs an answer for every server, also one that has no vote.
+  const silent = forecast.hosts.filter(
+    (host) => unknown.includes(host) || (!host.facts && host.only === 'control-plane'),
+  );
+  const dead = silent.length > 0 && { k3s_dead: namesOf(silent).join(',') };
   const recover = request.commands.shipped('recover', undefined, { ...dead, k3s_confirm: 'destroy' });
   const cause = `The cluster does not answer: ${able} of its ${voters} server(s) can vote, and it takes ${quorumOf(voters)}.`;
   return {
-    cause: cause + problemsOf(unknown),
+    cause: cause + problemsOf(silent),
     remedy:
       starting.length > 0
         ? `Bring the other servers back. If their data is gone for good, go on from what is left:\n${recover}`

@@ -15,13 +15,18 @@ export const isDone = ({ exit, problems }: Run) =>
  * Some things show only after the first write: what a start leads to, what a later batch needs, whether a binary
  * runs, whether a token opens an external datastore, and whether a registration address will lead to a cluster that has yet to be founded. Those count as refusals too.
  */
-export function isRefused({ exit, problems, plans, command }: Run): boolean {
+export function isRefused({ exit, problems, plans, command, scene }: Run): boolean {
   if (exit !== 2) return exit === 3;
   const planned = (words: string) => plans.some((plan) => plan.includes(words));
   return problems.every(({ position, message }) => {
     const byThePlan = /(main|converge|apply)\.yml$/.test(position?.file ?? '');
     if (message.startsWith('The new binary does not run')) return true;
-    if (planned('(external datastore)') && message.includes("Its token is not this cluster's")) return true;
+    if (
+      scene.listing.vars.k3s_control_token &&
+      planned('(external datastore)') &&
+      message.includes("Its token is not this cluster's")
+    )
+      return true;
     if (planned('found on') && /waiting for https:\S+ to answer/.test(message)) return true;
     if (planned('forecast') && /Its etcd has no quorum|It was removed from etcd/.test(message)) return true;
     return byThePlan && (planned('forecast') || command.playbook === 'one-by-one');

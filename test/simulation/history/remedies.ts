@@ -104,6 +104,7 @@ const REMEDIES: [RegExp, (finding: Finding) => Response][] = [
     /^Make .* reachable and run/,
     ({ scene, named }) => (bringBack(scene, named) ? undefined : dropTheGone(scene, named)),
   ],
+  [/^Add its etcd servers/, (finding) => (listAll(finding) ? undefined : 'give up')],
   [
     /^Add (them|.*) to the inventory, even/,
     ({ scene, cause, remedy }) => {
