@@ -11,7 +11,7 @@ export default defineConfig({
     projects: [
       { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: MINUTE } },
       { test: { name: 'simulation', include: ['test/simulation/*.test.ts'], testTimeout: 2 * MINUTE } },
-      { test: { name: 'conformance', include: ['test/conformance/*.test.ts'], maxConcurrency: 3 } },
+      { test: { name: 'conformance', include: ['test/conformance/*.test.ts'], maxConcurrency: 3, ...within(1) } },
       { test: { name: 'roles', include: ['test/conformance/roles/*.test.ts'], ...within(30) } },
       { test: { name: 'lab', include: ['test/lab/**/*.test.ts'], exclude: ONLY_IN_FULL, ...within(8) } },
     ],

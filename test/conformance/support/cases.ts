@@ -16,6 +16,7 @@ const KEYS = {
 };
 /** These say how to compare, so the answers stay good when they change. */
 const NOT_ASKED = ['ignore', 'mask', 'differs', 'full'];
+const VERBATIM = ['task', 'tasks', 'show', 'files', 'playbook', 'inventory'];
 const ASKED_OF_FILE = ['vars', 'files', 'local', 'hosts', 'packages', 'init', 'prepare', 'facts'];
 
 function refuseUnknownKeys(where: string, given: object, known: string) {
@@ -49,6 +50,8 @@ function hostCases(subject: string, plain, nodes) {
     const written = { ...entriesOf(nodes.defaults), ...entriesOf(node) };
     const kind = given.playbook === undefined ? 'module' : 'playbook';
     refuseUnknownKeys(`${subject}: ${name}`, given, `${KEYS.case} ${KEYS[kind]}`);
+    const merged = VERBATIM.find((key) => key in given && !(key in written));
+    if (merged) throw new Error(`${subject}: ${name}: '${merged}' cannot come through <<. Use an alias or defaults.`);
     const asked = Object.entries(written).filter(([key]) => !NOT_ASKED.includes(key));
     const runs = kind === 'module' ? RUNS : ['first'];
     const question = digest(context + toYaml(asked));
