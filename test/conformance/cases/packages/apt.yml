@@ -59,7 +59,11 @@ cases:
   fails on an unknown package:
     task: { apt: { name: lab-on. } }
     fields: []
-    differs: { reason: "In check mode, a package that is not known yet counts as a change, since an earlier task may add its repository.", baton: { check.status: changed } }
+    differs:
+      {
+        reason: "In check mode, a package that is not known yet counts as a change, since an earlier task may add its repository.",
+        baton: { check.status: changed },
+      }
   takes an empty list:
     task: { apt: { name: [] } }
   keeps a package that was only a dependency:
@@ -204,7 +208,8 @@ cases:
     runs: [check]
     fields: []
     show: { one: "{{ ansible_facts.packages['lab-one'] }}", conf: "{{ 'lab-conf' in packages }}" }
-    differs: { reason: "An apt package has no origin, which only the index knows.", baton: { shown.one.0.origin: absent } }
+    differs:
+      { reason: "An apt package has no origin, which only the index knows.", baton: { shown.one.0.origin: absent } }
   package_facts fails without the manager:
     task: { package_facts: { manager: pacman } }
     runs: [first]
@@ -225,7 +230,10 @@ cases:
       watch: [/etc/apt/sources.list.d, /etc/apt/keyrings]
       fields: [repo, sources_added, sources_removed, dest, key_filename]
       cleanup: rm -f /etc/apt/sources.list.d/* /etc/apt/keyrings/* /var/lib/apt/lists/*empty*
-    task: { apt_repository: { repo: "deb  [trusted=yes arch=amd64] http://repo.test/empty ./ # ours", update_cache: false } }
+    task:
+      {
+        apt_repository: { repo: "deb  [trusted=yes arch=amd64] http://repo.test/empty ./ # ours", update_cache: false },
+      }
   apt_repository adds to a file and refreshes:
     <<: *sources
     setup: echo '# Ours' >/etc/apt/sources.list.d/lab.list
@@ -273,11 +281,19 @@ cases:
         mode: "0640"
   deb822_repository downloads its key:
     <<: *sources
-    task: { deb822_repository: { name: lab, uris: "http://repo.test/a", suites: ./, signed_by: "http://repo.test/first.asc" } }
+    task:
+      {
+        deb822_repository:
+          { name: lab, uris: "http://repo.test/a", suites: ./, signed_by: "http://repo.test/first.asc" },
+      }
   deb822_repository downloads a binary key:
     <<: *sources
     setup: sed '/^[-=]/d' /srv/first.asc | base64 -d >/srv/first.gpg
-    task: { deb822_repository: { name: lab, uris: "http://repo.test/a", suites: ./, signed_by: "http://repo.test/first.gpg" } }
+    task:
+      {
+        deb822_repository:
+          { name: lab, uris: "http://repo.test/a", suites: ./, signed_by: "http://repo.test/first.gpg" },
+      }
   deb822_repository holds a key in the file:
     <<: *sources
     task:
@@ -288,7 +304,8 @@ cases:
         signed_by: "-----BEGIN PGP PUBLIC KEY BLOCK-----\n\nbm90aGluZw==\n-----END PGP PUBLIC KEY BLOCK-----\n"
   deb822_repository fails on a missing key:
     <<: *sources
-    task: { deb822_repository: { name: lab, uris: "http://repo.test/a", suites: ./, signed_by: "http://repo.test/none" } }
+    task:
+      { deb822_repository: { name: lab, uris: "http://repo.test/a", suites: ./, signed_by: "http://repo.test/none" } }
     runs: [first]
   deb822_repository removes the file and the key:
     <<: *sources

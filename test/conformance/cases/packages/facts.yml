@@ -14,7 +14,7 @@ defaults:
   fields: []
 cases:
   gathers what describes the system:
-    task: { setup: }
+    task: { setup }
     fields:
       - ansible_facts.ansible_architecture
       - ansible_facts.ansible_distribution
@@ -82,9 +82,19 @@ cases:
     show:
       interfaces: "{{ ansible_interfaces | sort }}"
       defaults: ["{{ ansible_default_ipv4 }}", "{{ ansible_default_ipv6 }}"]
-      addresses: ["{{ ansible_all_ipv4_addresses | sort }}", "{{ ansible_all_ipv6_addresses | reject('match', 'fe80') }}"]
+      addresses:
+        ["{{ ansible_all_ipv4_addresses | sort }}", "{{ ansible_all_ipv6_addresses | reject('match', 'fe80') }}"]
       links: ["{{ ansible_br_0 }}", "{{ ansible_facts.far }}", "{{ ansible_lo }}"]
-    ignore: [shown.links.*.speed, shown.links.*.id, shown.links.*.stp, shown.links.0.active, shown.links.*.features, shown.links.*.timestamping, shown.links.*.hw_timestamp_filters]
+    ignore:
+      [
+        shown.links.*.speed,
+        shown.links.*.id,
+        shown.links.*.stp,
+        shown.links.0.active,
+        shown.links.*.features,
+        shown.links.*.timestamping,
+        shown.links.*.hw_timestamp_filters,
+      ]
   gathers DNS and lsb from their files:
     setup: |
       cp /etc/resolv.conf /tmp

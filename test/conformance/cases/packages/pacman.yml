@@ -2,7 +2,13 @@ full: true
 packages: [pacman-package-manager, makepkg, libarchive-tools]
 fixture: ./served.ts
 prepare: /srv/arch.sh
-defaults: { setup: only, observe: "pacman -Q; echo dependencies:; pacman -Qdq", fields: [], show: "{{ result.packages | default([]) | sort }}" }
+defaults:
+  {
+    setup: only,
+    observe: "pacman -Q; echo dependencies:; pacman -Qdq",
+    fields: [],
+    show: "{{ result.packages | default([]) | sort }}",
+  }
 cases:
   installs a package with what it needs:
     task: { pacman: { name: lab-app } }
@@ -31,7 +37,11 @@ cases:
       baton: { shown: [] }
   fails on an unknown package:
     task: { pacman: { name: lab-unknown } }
-    differs: { reason: "In check mode, a package that is not known yet counts as a change, since an earlier task may add its repository.", baton: { check.status: changed } }
+    differs:
+      {
+        reason: "In check mode, a package that is not known yet counts as a change, since an earlier task may add its repository.",
+        baton: { check.status: changed },
+      }
   refuses to remove what is needed:
     setup: only app-1 lib-1
     task: { pacman: { name: lab-lib, state: absent } }

@@ -24,7 +24,11 @@ cases:
     task: { pip: { name: [lab-two, lab-unknown], state: absent, break_system_packages: true } }
   fills a new environment from a file:
     setup: echo lab-two >requirements.txt
-    task: { pip: { requirements: requirements.txt, chdir: /case, virtualenv: /opt/env, virtualenv_command: python3 -m venv } }
+    task:
+      {
+        pip:
+          { requirements: requirements.txt, chdir: /case, virtualenv: /opt/env, virtualenv_command: python3 -m venv },
+      }
   fails on an unknown package:
     task: { pip: { name: lab-unknown, break_system_packages: true } }
     fields: []

@@ -48,7 +48,16 @@ cases:
     runs: [first]
     fields: []
   dnf installs files without repositories:
-    task: { dnf: { name: [/srv/loose/lab-loose-1.rpm, /srv/rpms/lab-lib-1.rpm], disable_gpg_check: true, disablerepo: "*", use_backend: dnf4 } }
+    task:
+      {
+        dnf:
+          {
+            name: [/srv/loose/lab-loose-1.rpm, /srv/rpms/lab-lib-1.rpm],
+            disable_gpg_check: true,
+            disablerepo: "*",
+            use_backend: dnf4,
+          },
+      }
     show: ""
   dnf installs from a URL:
     task: { dnf: { name: "http://repo.test/loose/lab-loose-1.rpm", disable_gpg_check: true, use_backend: dnf4 } }
@@ -56,7 +65,11 @@ cases:
   dnf fails on an unknown package:
     task: { dnf: { name: lab-unknown, use_backend: dnf4 } }
     fields: []
-    differs: { reason: "In check mode, a package that is not known yet counts as a change, since an earlier task may add its repository.", baton: { check.status: changed } }
+    differs:
+      {
+        reason: "In check mode, a package that is not known yet counts as a change, since an earlier task may add its repository.",
+        baton: { check.status: changed },
+      }
   dnf refuses a rival:
     setup: only one-1.9
     task: { dnf: { name: lab-rival, use_backend: dnf4 } }
@@ -105,7 +118,11 @@ cases:
     fields: [ansible_facts]
 
   rpm_key imports from a URL:
-    task: { rpm_key: { key: "http://repo.test/first.asc", fingerprint: "4E51 555F FF50 8C44 98E7  9D87 0BF2 BD1B 25D8 05DD" } }
+    task:
+      {
+        rpm_key:
+          { key: "http://repo.test/first.asc", fingerprint: "4E51 555F FF50 8C44 98E7  9D87 0BF2 BD1B 25D8 05DD" },
+      }
   rpm_key refuses another fingerprint:
     task: { rpm_key: { key: /srv/second.asc, fingerprint: 4E51555FFF508C4498E79D870BF2BD1B25D805DD } }
     fields: []
@@ -170,11 +187,19 @@ cases:
       runs: [first, second]
     task:
       zypper_repository:
-        { name: extra, repo: "http://repo.test/rpms", description: Extra, priority: 50, autorefresh: false, disable_gpg_check: true }
+        {
+          name: extra,
+          repo: "http://repo.test/rpms",
+          description: Extra,
+          priority: 50,
+          autorefresh: false,
+          disable_gpg_check: true,
+        }
   zypper_repository changes and refreshes a repository:
     <<: *repositories
     setup: zypper addrepo --disable http://repo.test/rpms/ extra
-    task: { zypper_repository: { name: extra, repo: "http://repo.test/rpms", disable_gpg_check: true, runrefresh: true } }
+    task:
+      { zypper_repository: { name: extra, repo: "http://repo.test/rpms", disable_gpg_check: true, runrefresh: true } }
     observe: ls /var/cache/zypp/solv
   zypper_repository takes a .repo file:
     <<: *repositories
