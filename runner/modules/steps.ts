@@ -1,7 +1,8 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { type Script, sh } from '../connection/script.ts';
 import type { Reply, Shell } from '../connection/shell.ts';
 import { TaskError } from '../source/errors.ts';
-import type { ShellStep } from './module.ts';
+import type { ShellStep, TaskContext } from './module.ts';
 
 /** Why something that was tried on a host failed, in the host's own words. */
 export function failureOf(summary: string, reply: Reply): string {
@@ -27,4 +28,10 @@ export function giveUp(message: string): Script {
  */
 export function blocked(summary: string, reason: string): ShellStep {
   return { summary, script: giveUp(reason) };
+}
+
+export async function sleep(seconds: number, { signal }: TaskContext): Promise<void> {
+  await pause(seconds * 1000, undefined, { signal }).catch(() => {
+    throw new TaskError('The wait was interrupted.');
+  });
 }

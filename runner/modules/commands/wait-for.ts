@@ -5,8 +5,7 @@ import { readFile } from '../files/read.ts';
 import { survey } from '../files/state.ts';
 import { firstMatch } from '../files/text.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
-import { failureOf, giveUp } from '../steps.ts';
-import { sleep } from '../system/restart/patience.ts';
+import { failureOf, giveUp, sleep } from '../steps.ts';
 import { countConnections, type Draining } from './sockets.ts';
 
 interface Args extends Draining {

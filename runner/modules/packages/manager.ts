@@ -2,6 +2,7 @@ import { lines, type Script, sh } from '../../connection/script.ts';
 import type { ActingModule, Decision, TaskContext } from '../module.ts';
 import { runStep } from '../steps.ts';
 import { diffOf, failed, type Operation, operate, runManager, WITH_SBIN } from './operation.ts';
+import { refusePasswords } from './passwords.ts';
 
 /** The output of each query that ran. */
 export type Printed = Record<string, string | undefined>;
@@ -29,6 +30,11 @@ export function findProgram({ programs }: Pick<Manager<never>, 'programs'>): Scr
 }
 
 export function queryScript<Args>(manager: Manager<Args>, args: Args): Script {
+  // Baton downloads a `deb` itself. Every other option is passed on.
+  refusePasswords(
+    { ...args, deb: undefined },
+    "Fetch the package with get_url, or put the password in the repository's settings.",
+  );
   const queries = Object.entries(manager.queries(args));
   return lines([
     sh`export LC_ALL=C`,

@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Script, sh } from '../../connection/script.ts';
 import type { Reply } from '../../connection/shell.ts';
 import type { Diff, Outcome, ShellStep, TaskContext } from '../module.ts';
-import { failureOf } from '../steps.ts';
+import { failureOf, sleep } from '../steps.ts';
 import type { Database, Package } from './installed.ts';
 
 export interface Changes {
@@ -75,7 +74,6 @@ export async function runManager(operation: Operation, task: TaskContext): Promi
   const { summary, lockSeconds = LOCK_SECONDS, tries = { count: 1, pauseSeconds: 0 } } = operation;
   const script = sh`${WITH_SBIN}; ${operation.script}`;
   const deadline = Date.now() + lockSeconds * 1000;
-  const pause = (seconds: number) => sleep(seconds * 1000, undefined, { signal: task.signal });
   for (let failures = 0; ; ) {
     const reply = await task.shell.run({ ...operation, script, timeoutSeconds: MOST_SECONDS });
     if (reply.status === 0) return reply;
@@ -86,7 +84,7 @@ export async function runManager(operation: Operation, task: TaskContext): Promi
     }
     if (!holder && ++failures >= tries.count) return reply;
     task.progress(holder ? `waiting up to ${lockSeconds} s for a lock: ${holder}` : `trying again to ${summary}`);
-    await pause(holder ? 1 : Math.min(2 ** (failures - 1), tries.pauseSeconds));
+    await sleep(holder ? 1 : Math.min(2 ** (failures - 1), tries.pauseSeconds), task);
   }
 }
 

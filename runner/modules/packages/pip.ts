@@ -8,6 +8,8 @@ import type { Database } from './installed.ts';
 import { plannedBy, query } from './manager.ts';
 import { flags } from './names.ts';
 import { type Operation, outputOf } from './operation.ts';
+import { passwordsIn } from './passwords.ts';
+import { pipArguments } from './pip-arguments.ts';
 import { isMet, projectOf, requirementsOf } from './pip-requirements.ts';
 
 interface Args {
@@ -73,15 +75,19 @@ function makeEnvironment(folder: string, args: Args): Operation {
 }
 
 function runPip(args: Args, names: string[]): Operation {
-  const { state, requirements, extra_args = '' } = args;
-  const targets = requirements
-    ? ['--requirement', requirements]
-    : names.flatMap((text) => (args.editable ? ['--editable', text] : text));
+  const { state, requirements } = args;
+  const { words, environment, listed } = pipArguments(args, names);
+  const command = sh`${pipOf(args)} ${VERBS[state]} ${words}`;
   // "git+https://..." may hold a password, as any URL may.
   const subject = requirements ?? names.map((text) => shown(text.replace(/^\w+\+/, ''))).join(', ');
   return {
     summary: `${VERBS[state][0]} ${subject}`,
-    script: lines([setting(args), sh`${pipOf(args)} ${VERBS[state]} ${splitWords(extra_args)} ${targets}`]),
+    script: lines([
+      setting(args),
+      environment.length > 0 && sh`export ${environment}`,
+      // printf is part of the shell.
+      listed ? sh`printf %s ${listed} | ${command}` : command,
+    ]),
     database: databaseOf(args),
     report: (reply) => ({ ...(state === 'forcereinstall' && { unchanged: false }), result: outputOf(reply) }),
   };
@@ -107,6 +113,7 @@ export const pip = plannedBy<Args>(async (args, task) => {
   if (!name === !requirements) throw new InputError('Give either name or requirements.');
   if (virtualenv && args.executable) throw new InputError('Give either virtualenv or executable, not both.');
   const names = requirementsOf(args);
+  for (const password of passwordsIn(`${names.join(' ')} ${args.extra_args}`)) task.keepSecret(password);
   const isMade = !!virtualenv && sh`[ ! -e ${expanded(virtualenv)}/bin/activate ] || printf '\0made\0'`;
   const { head, printed } = await query(lines([databaseOf(args).list, isMade]), task);
   const steps = [

@@ -20,8 +20,3 @@ export function saveSteps(file: FileState, content: string | Buffer, attributes:
 export function saveEdit(file: EditedFile, text: string, attributes: Attributes): ShellStep[] {
   return text ? editSteps(file, text, { ...attributes, parents: { mode: '0755' } }) : saveSteps(file, '');
 }
-
-/** The passwords of the URLs in a text, which must not show in a diff or a message. */
-export function passwordsIn(text: string): string[] {
-  return text.match(/(?<=:\/\/[^\s/:@]{0,256}:)[^\s/]+(?=@)/g) ?? [];
-}

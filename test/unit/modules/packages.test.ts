@@ -102,3 +102,24 @@ test('a damaged key is refused or read, without a crash', () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+const SECRET_URL = 'https://me:hunter2@packages.test/a';
+
+test.each([
+  ['dnf', { name: `${SECRET_URL}.rpm` }],
+  ['zypper', { name: 'a', extra_args: `--plus-repo ${SECRET_URL}` }],
+  ['pacman', { name: `${SECRET_URL}.pkg.tar.zst` }],
+  ['apk', { name: 'a', repository: SECRET_URL }],
+  ['zypper_repository', { name: 'a', repo: SECRET_URL }],
+  ['pip', { requirements: SECRET_URL }],
+])('%s refuses a password that would be an argument', async (module, args) => {
+  await expect(runWith({ python3: 'exit 0' }, module, args)).rejects.toThrow(/holds a password/);
+});
+
+test('pip gets the passwords of names and indexes, and none is among its arguments', async () => {
+  const python3 = `[ "$3" = list ] || { echo "$*" >arguments; { cat; echo "$PIP_EXTRA_INDEX_URL"; } >hidden; }`;
+  const extra_args = `--extra-index-url=${SECRET_URL} --pre --extra-index-url ${SECRET_URL}2`;
+  await runWith({ python3 }, 'pip', { name: `${SECRET_URL}.whl`, extra_args });
+  expect(readFileSync(at('arguments'), 'utf8')).toBe('-m pip install --pre --requirement /dev/stdin\n');
+  expect(readFileSync(at('hidden'), 'utf8')).toBe(`${SECRET_URL}.whl\n${SECRET_URL} ${SECRET_URL}2\n`);
+});

@@ -7,7 +7,8 @@ import { blocked } from '../../steps.ts';
 import { download, isUrl, shown } from '../download.ts';
 import { isArmoured, requireKeys } from '../keys/openpgp.ts';
 import { unlessForeseen } from '../keys/sources.ts';
-import { passwordsIn, saveSteps } from '../settings-file.ts';
+import { passwordsIn } from '../passwords.ts';
+import { saveSteps } from '../settings-file.ts';
 
 type Field = string | number | boolean | string[];
 

@@ -11,7 +11,8 @@ import type { Key } from '../keys/openpgp.ts';
 import { keyFromServer } from '../keys/sources.ts';
 import { query } from '../manager.ts';
 import { type Operation, operate } from '../operation.ts';
-import { passwordsIn, saveEdit, saveSteps } from '../settings-file.ts';
+import { passwordsIn } from '../passwords.ts';
+import { saveEdit, saveSteps } from '../settings-file.ts';
 import { type RefreshOptions, refresh } from './apt-get.ts';
 import { editSources, fileNameFor, holds, parseRepo } from './source-lines.ts';
 

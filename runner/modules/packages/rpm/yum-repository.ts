@@ -3,7 +3,8 @@ import { InputError } from '../../../source/errors.ts';
 import { type EditedFile, probeEdit } from '../../files/edit.ts';
 import type { Mode } from '../../files/mode.ts';
 import type { ShellModule } from '../../module.ts';
-import { passwordsIn, saveEdit } from '../settings-file.ts';
+import { passwordsIn } from '../passwords.ts';
+import { saveEdit } from '../settings-file.ts';
 import { formatSection, parseRepoFile } from './repo-file.ts';
 
 type Setting = string | number | boolean | string[] | undefined;

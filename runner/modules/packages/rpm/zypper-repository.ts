@@ -6,7 +6,7 @@ import { bytesAt, unlessForeseen } from '../keys/sources.ts';
 import { query } from '../manager.ts';
 import { flags } from '../names.ts';
 import { type Operation, operate } from '../operation.ts';
-import { passwordsIn } from '../settings-file.ts';
+import { passwordsIn, refusePasswords } from '../passwords.ts';
 import { formatSection, parseRepoFile, type Section } from './repo-file.ts';
 import { ZYPPER } from './zypper.ts';
 
@@ -84,6 +84,11 @@ export const zypperRepository: ActingModule<Args, State, Operation> = {
     const script = sh`for f in /etc/zypp/repos.d/*.repo; do [ ! -f "$f" ] || { cat "$f" || exit; echo; }; done`;
     const [{ head }, wanted] = await Promise.all([query(script, task), wantedBy(args, task)]);
     for (const password of passwordsIn(`${head} ${args.repo}`)) task.keepSecret(password);
+    if (args.state === 'present')
+      refusePasswords(
+        { repo: wanted.settings.baseurl },
+        'Put it in a file in /etc/zypp/credentials.d, and end the URL with ?credentials=NAME.',
+      );
     return { wanted, present: parseRepoFile(head).filter(({ id }) => id), check: task.check };
   },
 

@@ -1,8 +1,9 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Script } from '../../../connection/script.ts';
 import type { Reply } from '../../../connection/shell.ts';
-import { BatonError, TaskError } from '../../../source/errors.ts';
+import { BatonError } from '../../../source/errors.ts';
 import type { TaskContext } from '../../module.ts';
+import { sleep } from '../../steps.ts';
 
 interface Watch {
   what: string;
@@ -16,12 +17,6 @@ interface Watch {
 }
 
 export const secondsSince = (start: number) => Math.floor((performance.now() - start) / 1000);
-
-export async function sleep(seconds: number, { signal }: TaskContext): Promise<void> {
-  await pause(seconds * 1000, undefined, { signal }).catch(() => {
-    throw new TaskError('The wait was interrupted.');
-  });
-}
 
 /** The reply, the reason why there is none, or undefined if the time ran out. A host that dies closes no link. */
 export async function attempt(script: Script, seconds: number, task: TaskContext): Promise<Reply | string | undefined> {

@@ -2,8 +2,8 @@ import { type Script, sh } from '../../../connection/script.ts';
 import type { Reply } from '../../../connection/shell.ts';
 import { TaskError } from '../../../source/errors.ts';
 import type { ActingModule, Step, TaskContext } from '../../module.ts';
-import { failureOf, runStep } from '../../steps.ts';
-import { attempt, keepAsking, secondsSince, sleep } from './patience.ts';
+import { failureOf, runStep, sleep } from '../../steps.ts';
+import { attempt, keepAsking, secondsSince } from './patience.ts';
 
 interface Args {
   pre_reboot_delay: number;

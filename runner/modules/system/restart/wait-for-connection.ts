@@ -1,6 +1,7 @@
 import { sh } from '../../../connection/script.ts';
 import type { ActingModule, Step } from '../../module.ts';
-import { keepAsking, secondsSince, sleep } from './patience.ts';
+import { sleep } from '../../steps.ts';
+import { keepAsking, secondsSince } from './patience.ts';
 
 interface Args {
   connect_timeout: number;
