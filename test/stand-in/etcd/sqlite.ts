@@ -1,4 +1,7 @@
+import { once } from 'node:events';
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { embed, toFlags } from '../system/children.ts';
 import { write } from '../system/files.ts';
 import { request } from '../system/http.ts';
@@ -9,7 +12,8 @@ import { keyValuesAt } from './key-values.ts';
 // `state.db` only marks that the data exists. A private etcd, off etcd's ports and folder, holds it.
 // Its folder is named like SQLite's own side files, so that a copy of `state.db*` is the whole datastore.
 
-const URL = 'http://127.0.0.1:2399';
+const PORT = 2399;
+const URL = `http://127.0.0.1:${PORT}`;
 const marker = (dir) => `${dir}/db/state.db`;
 const dataDir = (dir) => `${dir}/db/state.db-etcd`;
 
@@ -20,6 +24,7 @@ async function openStore(dir, options = {}) {
     'listen-client-urls': URL,
     'advertise-client-urls': URL,
     'listen-peer-urls': 'http://127.0.0.1:2400',
+    'backend-batch-interval': '2ms',
     'heartbeat-interval': 50,
     'election-timeout': 250,
     'log-level': 'error',
@@ -27,6 +32,15 @@ async function openStore(dir, options = {}) {
   const store = embed('etcd', toFlags(flags), options);
   await retry(100, () => request(`${URL}/health`));
   return store;
+}
+
+/** SQLite lives in k3s's own process, and stands still when that is stopped. So the writes go through this one. */
+async function startRelay() {
+  const relay = createServer({ noDelay: true }, (client) =>
+    pipeline(client, connect({ host: '127.0.0.1', port: PORT, noDelay: true }), client, () => {}),
+  );
+  await once(relay.listen(PORT - 1, '127.0.0.1'), 'listening');
+  return `http://127.0.0.1:${PORT - 1}`;
 }
 
 export async function startSqlite(dir) {
@@ -37,7 +51,7 @@ export async function startSqlite(dir) {
   }
   await openStore(dir);
   log.info('Kine available at unix://kine.sock');
-  return { ...keyValuesAt(URL), flags: { 'etcd-servers': URL } };
+  return { ...keyValuesAt(URL), flags: { 'etcd-servers': await startRelay() } };
 }
 
 /** Copies what Kubernetes stored into a new etcd. That has a WAL by now, so an interrupted copy is never resumed. */
