@@ -3,7 +3,7 @@ import { compiled, schemaIndex } from './compiled.ts';
 import { InputError, type Position } from './errors.ts';
 import { markOrigin, positionOf } from './positions.ts';
 import { explain, type Subject } from './schema-errors.ts';
-import { fromJson, type Json, type JsonObject, type Raw, type RawDict, Template, toJson } from './value.ts';
+import { fromJson, type Json, type JsonObject, type Raw, type RawDict, Template, toJson, type Value } from './value.ts';
 
 /** The parts of a JSON Schema that Baton reads for itself. */
 export interface Schema {
@@ -47,6 +47,8 @@ export function validate(name: string, raw: Raw, fallback?: Position): void {
   check(name, raw, { name: `the ${name}`, noun: 'key', fallback });
 }
 
+const originals = new WeakMap<object, RawDict>();
+
 /** A flat set of options under their main names, converted to their types, with defaults, and valid. */
 export function normalise(name: string, raw: RawDict, what: string, fallback?: Position): JsonObject {
   const properties = Object.entries(schemaOf(name).properties ?? {});
@@ -74,8 +76,13 @@ export function normalise(name: string, raw: RawDict, what: string, fallback?: P
   }
 
   check(name, options, { name: what, noun: 'option', fallback });
-  return toJson(options) as JsonObject;
+  const normal = toJson(options) as JsonObject;
+  originals.set(normal, options);
+  return normal;
 }
+
+/** For an option that is written out as data. Plain JSON rounds large integers, takes 1.0 for 1 and reorders keys. */
+export const exactOption = (normal: object, name: string) => originals.get(normal)?.get(name) as Value | undefined;
 
 function check(name: string, raw: Raw, subject: Subject): void {
   const validator = compiled(name).check;

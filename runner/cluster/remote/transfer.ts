@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
+import { chunksOf } from '../../connection/chunks.ts';
 import { lines, type Script, sh } from '../../connection/script.ts';
 import type { Shell } from '../../connection/shell.ts';
 import { TaskError } from '../../source/errors.ts';
@@ -14,7 +15,6 @@ import { mustRun } from './run.ts';
 
 /* A server's datastore and keys, on their way to and from the controller. */
 
-const CHUNK_MEBIBYTES = 16;
 /** Some releases do not bring the authorities back from the datastore to an empty host. */
 const KEYS = sh`$(ls -d tls/*-ca.crt tls/*-ca.key tls/etcd/*-ca.crt tls/etcd/*-ca.key tls/service*.key \
   cred/passwd cred/ipsec.psk cred/encryption-* token 2>/dev/null)`;
@@ -23,12 +23,9 @@ async function download(shell: Shell, from: string, to: string, timeoutSeconds: 
   const file = await open(to, 'wx', 0o600);
   const hash = createHash('sha256');
   try {
-    for (let chunk = 0; ; chunk++) {
-      const script = sh`dd if=${from} bs=${2 ** 20} skip=${chunk * CHUNK_MEBIBYTES} count=${CHUNK_MEBIBYTES}`;
-      const { stdout } = await shell.run({ script, timeoutSeconds });
-      if (stdout.length === 0) break;
-      hash.update(stdout);
-      await file.appendFile(stdout);
+    for await (const chunk of chunksOf(shell, from, { timeoutSeconds })) {
+      hash.update(chunk);
+      await file.appendFile(chunk);
     }
   } finally {
     await file.close();

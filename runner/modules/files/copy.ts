@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { sh } from '../../connection/script.ts';
 import { InputError } from '../../source/errors.ts';
-import { fromJson, type Json } from '../../source/value.ts';
+import { exactOption } from '../../source/schema.ts';
+import type { Json } from '../../source/value.ts';
 import { toText } from '../../template/index.ts';
 import { encode } from '../../template/python/bytes.ts';
 import { writeJson } from '../../template/python/json.ts';
@@ -30,7 +31,7 @@ type State = Delivery | TreeState | undefined;
 
 async function probeText(args: Args, { shell, diff }: TaskContext): Promise<State> {
   if (args.dest.endsWith('/')) throw new InputError('With content, dest must name a file, not a folder.');
-  const value = fromJson(args.content ?? '');
+  const value = exactOption(args, 'content') ?? '';
   const text = typeof value === 'object' ? writeJson(value, { asciiOnly: true }) : toText(value);
   return delivery(textContent(encode(text)), await probeFile(shell, args.dest, { diff, labels: args }));
 }

@@ -2,13 +2,13 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { chunksOf } from '../../connection/chunks.ts';
 import { randomToken } from '../../connection/protocol.ts';
 import { sh } from '../../connection/script.ts';
 import { expandHome, kindOf } from '../../playbook/search.ts';
 import { TaskError } from '../../source/errors.ts';
 import { reasonOf } from '../../source/text-file.ts';
 import type { ActingModule, Step, TaskContext } from '../module.ts';
-import { runStep } from '../steps.ts';
 import { contentDiff, hashFile, SMALL_FILE_BYTES } from './content.ts';
 import { type PathState, readUpTo, survey } from './state.ts';
 
@@ -35,8 +35,6 @@ interface Fetch extends Step {
   verify: boolean;
 }
 
-const CHUNK_MEBIBYTES = 16;
-
 /** With the links in the part that exists resolved. */
 function realPath(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
@@ -58,28 +56,6 @@ function destination({ dest, flat }: Args, origin: string, { host, vars }: TaskC
   });
 }
 
-/** One request is under way while the one before it is written. Only a short chunk tells where the file ends. */
-async function* chunksOf({ path, inode }: PathState, { shell, signal }: TaskContext): AsyncIterable<Buffer> {
-  const size = CHUNK_MEBIBYTES * 2 ** 20;
-  const request = (index: number) => {
-    const rest = sh`dd if=${path} bs=${2 ** 20} skip=${index * CHUNK_MEBIBYTES} count=${CHUNK_MEBIBYTES}`;
-    // Files of the kernel's come in short reads, which dd would count as whole blocks.
-    const script = index === 0 ? sh`head -c ${size} <${path}` : rest;
-    const reply = runStep(shell, { summary: `read ${path}`, script });
-    // It is not awaited if an earlier one fails.
-    reply.catch(() => {});
-    return reply;
-  };
-  for (let [index, current] = [1, request(0)]; ; index++) {
-    signal.throwIfAborted();
-    const next = index * size <= (inode?.size ?? 0) ? request(index) : undefined;
-    const chunk = await current;
-    yield chunk;
-    if (chunk.length < size) return;
-    current = next ?? request(index);
-  }
-}
-
 async function save({ state: { origin, path }, verify }: Fetch, task: TaskContext) {
   const draft = join(dirname(path), `.baton.${randomToken()}`);
   const [sha1, md5] = [createHash('sha1'), createHash('md5')];
@@ -88,7 +64,8 @@ async function save({ state: { origin, path }, verify }: Fetch, task: TaskContex
   const file = await open(draft, 'wx', mode);
   try {
     if (mode !== undefined) await file.chmod(mode);
-    for await (const chunk of chunksOf(origin, task)) {
+    for await (const chunk of chunksOf(task.shell, origin.path, { size: origin.inode?.size })) {
+      task.signal.throwIfAborted();
       const written = file.appendFile(chunk);
       sha1.update(chunk);
       md5.update(chunk);

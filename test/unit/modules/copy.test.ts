@@ -2,9 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
+import { catalogue } from '../../../runner/modules/catalogue.ts';
+import { perform } from '../../../runner/modules/perform.ts';
+import { normalise } from '../../../runner/source/schema.ts';
 import { encrypt } from '../../../runner/source/vault/cipher.ts';
 import { keyring } from '../../../runner/source/vault/keyring.ts';
-import { localHost } from './harness.ts';
+import { parseYaml } from '../../../runner/source/yaml.ts';
+import { context, localHost } from './harness.ts';
 
 const { run, converge, write, at, tree, shellWith } = localHost();
 const PASSWORD = Buffer.from('sesame');
@@ -17,6 +21,12 @@ test.each([
 ])('content $content', async ({ content, written }) => {
   await converge('copy', { dest: '-a b', content });
   expect(tree()).toEqual({ '-a b': `644 ${written}` });
+});
+
+test('content keeps large integers, floats and the order of its keys', async () => {
+  const options = parseYaml('{ dest: a, content: { b: 9007199254740993, 1: 1.0 } }', 'task.yml');
+  await perform(await catalogue.copy(), normalise('modules/copy', options, 'copy'), context({ shell: shellWith([]) }));
+  expect(tree()).toEqual({ a: '644 {"b": 9007199254740993, "1": 1.0}' });
 });
 
 test('a replaced file keeps its mode, and so does its backup', async () => {

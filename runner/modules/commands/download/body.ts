@@ -3,7 +3,8 @@ import { basename } from 'node:path';
 import { randomToken } from '../../../connection/protocol.ts';
 import type { Payload } from '../../../connection/shell.ts';
 import { InputError } from '../../../source/errors.ts';
-import { fromJson, type Json, type JsonObject } from '../../../source/value.ts';
+import { exactOption } from '../../../source/schema.ts';
+import { fromJson, type Json, type JsonObject, type Value } from '../../../source/value.ts';
 import { toText } from '../../../template/index.ts';
 import { encode } from '../../../template/python/bytes.ts';
 import { writeJson } from '../../../template/python/json.ts';
@@ -29,14 +30,14 @@ const textOf = (json: Json | undefined) => toText(fromJson(json ?? null));
 const isMapping = (json: Json | undefined): json is JsonObject =>
   typeof json === 'object' && !!json && !Array.isArray(json);
 
-function urlEncoded(body: Json): string {
-  const pairs = isMapping(body) ? Object.entries(body) : body;
+function urlEncoded(body: Value): string {
+  const pairs = body instanceof Map ? [...body] : body;
   if (!Array.isArray(pairs) || !pairs.every((pair) => Array.isArray(pair) && pair.length === 2)) {
     throw new InputError('A form must be a mapping, or a list of pairs of a name and a value.');
   }
   const form = new URLSearchParams();
-  for (const [name, values] of pairs as Json[][]) {
-    for (const value of [values].flat()) if (value !== null) form.append(textOf(name), textOf(value));
+  for (const [name, values] of pairs as [Value, Value][]) {
+    for (const value of [values].flat()) if (value !== null) form.append(toText(name), toText(value));
   }
   return form.toString();
 }
@@ -65,7 +66,8 @@ function multipart(body: Json | undefined, task: TaskContext): Body {
   return { payload, type: `multipart/form-data; boundary=${boundary}` };
 }
 
-export function bodyOf({ method, body, body_format, src, remote_src }: BodyArgs, task: TaskContext): Body {
+export function bodyOf(args: BodyArgs, task: TaskContext): Body {
+  const { method, body, body_format, src, remote_src } = args;
   if (src && body !== undefined) throw new InputError('Give either body or src, not both.');
   if (body_format === 'form-multipart') {
     if (remote_src) throw new InputError('The files of a multipart form cannot come from the host.');
@@ -83,9 +85,10 @@ export function bodyOf({ method, body, body_format, src, remote_src }: BodyArgs,
   if (body === undefined)
     return body_format === 'json' && !/^(?:GET|HEAD)$/i.test(method) ? { ...typed, payload: 'null' } : typed;
   if (typeof body === 'string') return { ...typed, payload: encode(body) };
-  if (body_format === 'form-urlencoded') return { ...typed, payload: urlEncoded(body) };
+  const exact = exactOption(args, 'body') ?? null;
+  if (body_format === 'form-urlencoded') return { ...typed, payload: urlEncoded(exact) };
   if (body_format === 'raw' && typeof body === 'object') {
     throw new InputError('A body that is a list or mapping needs a body_format, such as json.');
   }
-  return { ...typed, payload: writeJson(fromJson(body), { asciiOnly: true }) };
+  return { ...typed, payload: writeJson(exact, { asciiOnly: true }) };
 }
