@@ -17,7 +17,8 @@ cases:
     task: { unarchive: { src: app.tgz, dest: /case } }
     runs: [check, first, second]
     ignore: [check.fields]
-    differs: { reason: "Check mode tells what would change, where Ansible skips the task.", baton: { check.status: changed } }
+    differs:
+      { reason: "Check mode tells what would change, where Ansible skips the task.", baton: { check.status: changed } }
   unarchive sets attributes:
     task: { unarchive: { src: app.tgz, dest: /case, owner: ops, group: daemon, mode: "u=rwX,g=rX,o=" } }
   unarchive mends a file:
@@ -26,7 +27,8 @@ cases:
     fields: [files, handler]
     ignore: [fields.handler]
   unarchive strips a folder:
-    task: { unarchive: { src: /srv/app.tar.xz, dest: /case, copy: false, extra_opts: [--strip-components=1], owner: ops } }
+    task:
+      { unarchive: { src: /srv/app.tar.xz, dest: /case, copy: false, extra_opts: [--strip-components=1], owner: ops } }
   unarchive gives dest the owner if the archive names it:
     setup: mkdir d
     task: { unarchive: { src: /srv/dot.tar, dest: /case/d, remote_src: true, owner: ops } }
@@ -39,7 +41,11 @@ cases:
   unarchive keeps a newer file:
     setup: mkdir app; echo newer >app/a
     task: { unarchive: { src: /srv/app.tar.xz, dest: /case, remote_src: true, keep_newer: true } }
-    differs: { reason: keep_newer works where Ansible fails on a folder that exists., baton: { status: changed, fields.dest: /case } }
+    differs:
+      {
+        reason: keep_newer works where Ansible fails on a folder that exists.,
+        baton: { status: changed, fields.dest: /case },
+      }
     runs: [first]
   unarchive opens a zip file:
     task: { unarchive: { src: /srv/app.zip, dest: /case, remote_src: true, list_files: true, owner: ops } }

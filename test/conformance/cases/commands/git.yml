@@ -26,7 +26,16 @@ cases:
     task: { git: { repo: /srv/origin, dest: /case/r, version: 97bcb006efefce06b6703992d155129ea55fd8fe, depth: 1 } }
     runs: [first, second]
   git clones by a refspec:
-    task: { git: { repo: /srv/origin, dest: /case/r, version: pull/1, refspec: "+refs/pull/1/head:refs/remotes/origin/pull/1" } }
+    task:
+      {
+        git:
+          {
+            repo: /srv/origin,
+            dest: /case/r,
+            version: pull/1,
+            refspec: "+refs/pull/1/head:refs/remotes/origin/pull/1",
+          },
+      }
     # Ansible makes a branch here, which it never moves again. Baton detaches.
     mask: ["^## .*"]
     runs: [first, second]
@@ -55,7 +64,11 @@ cases:
     observe: git -C r log -1 --format=%s
     fields: []
     runs: [first]
-    differs: { reason: Commits that were never pushed are dropped only by force., baton: { status: failed, observed: "mine\n" } }
+    differs:
+      {
+        reason: Commits that were never pushed are dropped only by force.,
+        baton: { status: failed, observed: "mine\n" },
+      }
   git changes the URL:
     setup: git clone -q file:///srv/origin r
     task: { git: { repo: /srv/mirror.git, dest: /case/r } }

@@ -13,16 +13,40 @@ cases:
     task: { uri: { url: "{{ web }}/echo?a=b%20c", headers: { X-Key: 1 } } }
   uri sends bodies:
     setup: printf 'on the host' >f
-    task: { uri: "{{ {'url': web ~ '/echo', 'method': 'POST'} | combine(item) }}", loop: [
-      {}, { body: "a\n'b'" }, { body: { b: [1, é], a: null }, body_format: json }, { body: '{"a":1}', body_format: json, method: PUT },
-      { body: { a: "x y&", b: [1, 2] }, body_format: form-urlencoded }, { body: [[a, 1], [a, 2]], body_format: form-urlencoded, method: patch },
-      { body: x, body_format: json, headers: { content-type: text/x } }, { src: body.txt }, { src: /case/f, remote_src: true },
-      { method: DELETE }, { method: GET, body: x }, { method: GET, body_format: json }, { method: GET, force: true } ] }
+    task:
+      {
+        uri: "{{ {'url': web ~ '/echo', 'method': 'POST'} | combine(item) }}",
+        loop:
+          [
+            {},
+            { body: "a\n'b'" },
+            { body: { b: [1, é], a: null }, body_format: json },
+            { body: '{"a":1}', body_format: json, method: PUT },
+            { body: { a: "x y&", b: [1, 2] }, body_format: form-urlencoded },
+            { body: [[a, 1], [a, 2]], body_format: form-urlencoded, method: patch },
+            { body: x, body_format: json, headers: { content-type: text/x } },
+            { src: body.txt },
+            { src: /case/f, remote_src: true },
+            { method: DELETE },
+            { method: GET, body: x },
+            { method: GET, body_format: json },
+            { method: GET, force: true },
+          ],
+      }
     fields: []
     show: "{{ result.results | map(attribute='json') }}"
     differs: { reason: A GET with no body sends none., baton: { shown.11.body: "" } }
   uri sends a multipart form:
-    task: { uri: { url: "{{ web }}/echo", method: POST, body_format: form-multipart, body: { a: one, b: { content: two, filename: b.txt, mime_type: text/x } } } }
+    task:
+      {
+        uri:
+          {
+            url: "{{ web }}/echo",
+            method: POST,
+            body_format: form-multipart,
+            body: { a: one, b: { content: two, filename: b.txt, mime_type: text/x } },
+          },
+      }
     fields: []
     show: "{{ [result.json['content-type'].split(';')[0], result.json.body | regex_findall('name=\"[^\"]*\"|text/\\w+|one|two') | sort] }}"
   uri asks for the head alone:
@@ -37,8 +61,25 @@ cases:
     show: "{{ [result.status, result.content, result.redirected, result.url] }}"
   uri follows redirects as it is told:
     task:
-      uri: { url: "{{ web }}/redirect/{{ item[0] }}?to=/echo", method: "{{ item[1] }}", follow_redirects: "{{ item[2] }}", body: "{{ 'x' if item[1] != 'GET' else omit }}", status_code: [200, 301, 302, 307] }
-      loop: [[302, GET, safe], [302, POST, safe], [302, GET, none], [302, POST, all], [307, POST, all], [301, PUT, all], [303, PUT, all], [302, POST, urllib2]]
+      uri:
+        {
+          url: "{{ web }}/redirect/{{ item[0] }}?to=/echo",
+          method: "{{ item[1] }}",
+          follow_redirects: "{{ item[2] }}",
+          body: "{{ 'x' if item[1] != 'GET' else omit }}",
+          status_code: [200, 301, 302, 307],
+        }
+      loop:
+        [
+          [302, GET, safe],
+          [302, POST, safe],
+          [302, GET, none],
+          [302, POST, all],
+          [307, POST, all],
+          [301, PUT, all],
+          [303, PUT, all],
+          [302, POST, urllib2],
+        ]
     fields: []
     show: "{% for r in result.results %}{{ r.status }} {{ r.redirected }} {{ r.url }} {{ r.location | default('') }} {{ r.json | default({}) | to_json }}\n{% endfor %}"
   uri keeps a header from a redirect:
@@ -83,7 +124,8 @@ cases:
     ignore: [files]
     differs: { reason: A file that exists is kept unless force is set or its checksum differs., baton: { status: ok } }
   get_url names a file in a folder:
-    task: { get_url: { url: "{{ web }}/{{ item }}", dest: /case }, loop: [tool, named, "redirect/302?to=/moved.txt", ""] }
+    task:
+      { get_url: { url: "{{ web }}/{{ item }}", dest: /case }, loop: [tool, named, "redirect/302?to=/moved.txt", ""] }
     runs: [first, second]
     fields: []
     show: "{{ result.results | map(attribute='dest') }}"
@@ -100,7 +142,18 @@ cases:
   get_url fails where the folder is missing:
     task: { get_url: { url: "{{ web }}/tool", dest: /case/d/f } }
   get_url sends credentials and headers:
-    task: { get_url: { url: "{{ web }}/private", dest: /case/f, username: me, password: secret, headers: { X-Key: a }, tmp_dest: /tmp } }
+    task:
+      {
+        get_url:
+          {
+            url: "{{ web }}/private",
+            dest: /case/f,
+            username: me,
+            password: secret,
+            headers: { X-Key: a },
+            tmp_dest: /tmp,
+          },
+      }
     fields: []
   get_url unpacks:
     task: { get_url: { url: "{{ web }}/zipped", dest: /case/f } }

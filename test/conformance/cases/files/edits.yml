@@ -20,7 +20,11 @@ cases:
   lineinfile finds a last line that has no newline:
     setup: printf 'x\na' >f
     task: { lineinfile: { path: /case/f, line: a } }
-    differs: { reason: A missing final newline alone is no change., baton: { status: ok, shown: "", files./case/f: "file 644 0:0 x\na" } }
+    differs:
+      {
+        reason: A missing final newline alone is no change.,
+        baton: { status: ok, shown: "", files./case/f: "file 644 0:0 x\na" },
+      }
   lineinfile replaces the last match, with a backup:
     setup: printf 'k=1\nk=2\nz' >f; chown ops:daemon f; chmod 640 f
     task: { lineinfile: { path: /case/f, regexp: ^k=, line: k=3, backup: true } }
@@ -36,10 +40,22 @@ cases:
     task: { lineinfile: { path: /case/f, search_string: a.c, line: x } }
   lineinfile inserts at its anchors:
     setup: printf '#\n#\nz\nz\n' >f
-    task: { lineinfile: "{{ item | combine({'path': '/case/f'}) }}", loop: [
-      { line: a, insertafter: "^#" }, { line: b, insertbefore: z }, { line: c, insertbefore: BOF }, { line: d, insertafter: EOF },
-      { line: e, insertbefore: none }, { line: f, insertafter: "^#", firstmatch: true }, { line: g, insertbefore: z, firstmatch: true },
-      { line: h, regexp: ^h, insertafter: ^c$ }, { line: "" } ] }
+    task:
+      {
+        lineinfile: "{{ item | combine({'path': '/case/f'}) }}",
+        loop:
+          [
+            { line: a, insertafter: "^#" },
+            { line: b, insertbefore: z },
+            { line: c, insertbefore: BOF },
+            { line: d, insertafter: EOF },
+            { line: e, insertbefore: none },
+            { line: f, insertafter: "^#", firstmatch: true },
+            { line: g, insertbefore: z, firstmatch: true },
+            { line: h, regexp: ^h, insertafter: ^c$ },
+            { line: "" },
+          ],
+      }
     fields: []
   lineinfile leaves a line that is far from its anchor:
     setup: printf 'a\nx\nz\n' >f
@@ -99,9 +115,18 @@ cases:
     task: { replace: { path: /case/f, regexp: (a)|(z), replace: '$1$&\2\\' } }
   replace keeps between after and before:
     setup: printf 'x\n[a]\nx\n[b]\nx\n[a]\nx\n[b]\nx\n' | tee 1 2 3 4 >5
-    task: { replace: "{{ item | combine({'regexp': '^x', 'replace': 'y'}) }}", loop: [
-      { path: /case/1, after: '\[a\]' }, { path: /case/2, before: '\[b\]' }, { path: /case/3, after: '\[a\]', before: '\[b\]' },
-      { path: /case/4, after: none }, { path: /case/5, after: '\[b\].*?x', before: '\[b\]' } ] }
+    task:
+      {
+        replace: "{{ item | combine({'regexp': '^x', 'replace': 'y'}) }}",
+        loop:
+          [
+            { path: /case/1, after: '\[a\]' },
+            { path: /case/2, before: '\[b\]' },
+            { path: /case/3, after: '\[a\]', before: '\[b\]' },
+            { path: /case/4, after: none },
+            { path: /case/5, after: '\[b\].*?x', before: '\[b\]' },
+          ],
+      }
     fields: []
   replace keeps bytes that are not UTF-8:
     setup: printf 'caf\351 1\n' >f
@@ -132,9 +157,20 @@ cases:
     ignore: [check.fields.backup_file]
   blockinfile inserts at its anchors:
     setup: printf 'x\ny\nx\ny\n' >f
-    task: { blockinfile: "{{ item | combine({'path': '/case/f', 'marker': '{mark} ' ~ item.block}) }}", loop: [
-      { block: a, insertafter: ^x }, { block: b, insertbefore: ^y }, { block: c, insertbefore: BOF }, { block: d, insertafter: none },
-      { block: e, insertafter: '(?m)^x\ny' }, { block: f, insertbefore: '(?m)^x\ny' }, { block: g, marker_begin: "<", marker_end: ">" } ] }
+    task:
+      {
+        blockinfile: "{{ item | combine({'path': '/case/f', 'marker': '{mark} ' ~ item.block}) }}",
+        loop:
+          [
+            { block: a, insertafter: ^x },
+            { block: b, insertbefore: ^y },
+            { block: c, insertbefore: BOF },
+            { block: d, insertafter: none },
+            { block: e, insertafter: '(?m)^x\ny' },
+            { block: f, insertbefore: '(?m)^x\ny' },
+            { block: g, marker_begin: "<", marker_end: ">" },
+          ],
+      }
     fields: []
   blockinfile adds blank lines:
     setup: printf 'x\ny\n' >f
@@ -184,12 +220,23 @@ cases:
     fields: *iniFields
   ini_file treats comments, repeats and spaces:
     setup: printf '[s]\n#k=0\nk=1\n; k = 2\nk=3\nj\n' | tee 1 2 3 4 5 6 7 8 9 >10
-    task: { ini_file: "{{ item | combine({'section': 's'}) }}", loop: [
-      { path: /case/1, option: k, value: "9" }, { path: /case/2, option: k, value: "9", modify_inactive_option: false },
-      { path: /case/3, option: k, values: ["3", "8", "9"] }, { path: /case/4, option: k, values: ["2", "9"], exclusive: false },
-      { path: /case/5, option: k, value: "1", ignore_spaces: true, exclusive: false }, { path: /case/6, option: k, state: absent },
-      { path: /case/7, option: k, value: "3", state: absent, exclusive: false }, { path: /case/8, option: j, allow_no_value: true },
-      { path: /case/9, option: n, allow_no_value: true }, { path: /case/10, option: j, value: "1" } ] }
+    task:
+      {
+        ini_file: "{{ item | combine({'section': 's'}) }}",
+        loop:
+          [
+            { path: /case/1, option: k, value: "9" },
+            { path: /case/2, option: k, value: "9", modify_inactive_option: false },
+            { path: /case/3, option: k, values: ["3", "8", "9"] },
+            { path: /case/4, option: k, values: ["2", "9"], exclusive: false },
+            { path: /case/5, option: k, value: "1", ignore_spaces: true, exclusive: false },
+            { path: /case/6, option: k, state: absent },
+            { path: /case/7, option: k, value: "3", state: absent, exclusive: false },
+            { path: /case/8, option: j, allow_no_value: true },
+            { path: /case/9, option: n, allow_no_value: true },
+            { path: /case/10, option: j, value: "1" },
+          ],
+      }
     fields: []
   ini_file removes a section:
     setup: printf '[a]\n[s]\nk=1\n\n[z]\nk=1\n' >f
@@ -197,10 +244,16 @@ cases:
     fields: *iniFields
   ini_file chooses a section by its values:
     setup: printf '[p]\nid=1\n[p]\nid=2\n' | tee 1 2 >3
-    task: { ini_file: "{{ item | combine({'section': 'p'}) }}", loop: [
-      { path: /case/1, section_has_values: [{ option: id, value: "2" }], option: k, value: v },
-      { path: /case/2, section_has_values: [{ option: id, value: "3" }], option: k, value: v },
-      { path: /case/3, section_has_values: [{ option: id, values: ["1", "7"] }], state: absent } ] }
+    task:
+      {
+        ini_file: "{{ item | combine({'section': 'p'}) }}",
+        loop:
+          [
+            { path: /case/1, section_has_values: [{ option: id, value: "2" }], option: k, value: v },
+            { path: /case/2, section_has_values: [{ option: id, value: "3" }], option: k, value: v },
+            { path: /case/3, section_has_values: [{ option: id, values: ["1", "7"] }], state: absent },
+          ],
+      }
     fields: []
   ini_file registers the file:
     setup: printf '[s]\nk = 1\n' >f

@@ -102,8 +102,19 @@ cases:
     files: { templates/other.j2: "  <% if true %>\n[[ 1 ]] {{ 2 }}<# c #>\n<% endif %>\n" }
     task:
       template:
-        { dest: /case/f, src: other.j2, newline_sequence: '\r\n', trim_blocks: false, lstrip_blocks: true, block_start_string: "<%", block_end_string: "%>",
-          variable_start_string: "[[", variable_end_string: "]]", comment_start_string: "<#", comment_end_string: "#>" }
+        {
+          dest: /case/f,
+          src: other.j2,
+          newline_sequence: '\r\n',
+          trim_blocks: false,
+          lstrip_blocks: true,
+          block_start_string: "<%",
+          block_end_string: "%>",
+          variable_start_string: "[[",
+          variable_end_string: "]]",
+          comment_start_string: "<#",
+          comment_end_string: "#>",
+        }
     fields: []
     runs: [first]
 
@@ -114,7 +125,11 @@ cases:
     fields: [dest, checksum, mode, size]
   assemble chooses and separates:
     setup: mkdir p; printf a >p/1.conf; echo b >p/2.conf; echo c >p/3; echo h >p/.h.conf; echo old >f
-    task: { assemble: { src: /case/p, dest: /case/f, regexp: '\.conf$', ignore_hidden: true, delimiter: '#\t-', backup: true } }
+    task:
+      {
+        assemble:
+          { src: /case/p, dest: /case/f, regexp: '\.conf$', ignore_hidden: true, delimiter: '#\t-', backup: true },
+      }
     runs: [first, second]
     fields: [backup_file]
   assemble from the controller:
@@ -145,7 +160,16 @@ cases:
     fields: []
   file sets times:
     setup: echo a >f
-    task: { file: { path: /case/f, access_time: "202001020304.05", modification_time: "2021-2-3 04:05", modification_time_format: "%Y-%m-%d %H:%M" } }
+    task:
+      {
+        file:
+          {
+            path: /case/f,
+            access_time: "202001020304.05",
+            modification_time: "2021-2-3 04:05",
+            modification_time_format: "%Y-%m-%d %H:%M",
+          },
+      }
     observe: stat -c %y f | grep ^2021 || true
     fields: []
   file links:
@@ -185,9 +209,22 @@ cases:
     ignore: &moving [fields.stat.inode, fields.stat.dev, fields.stat.atime, fields.stat.ctime, fields.stat.version]
   stat describes links, folders and devices:
     setup: mkdir d; ln -s d l; ln -s none broken; mkfifo p
-    task: { stat: "{{ item }}", loop: [
-      { path: /case/d }, { path: /case/l }, { path: /case/l, follow: true }, { path: /case/broken }, { path: /case/broken, follow: true },
-      { path: /case/p, get_attributes: false }, { path: /dev/null, get_attributes: false }, { path: /case/none/x }, { path: "~ops", get_mime: false } ] }
+    task:
+      {
+        stat: "{{ item }}",
+        loop:
+          [
+            { path: /case/d },
+            { path: /case/l },
+            { path: /case/l, follow: true },
+            { path: /case/broken },
+            { path: /case/broken, follow: true },
+            { path: /case/p, get_attributes: false },
+            { path: /dev/null, get_attributes: false },
+            { path: /case/none/x },
+            { path: "~ops", get_mime: false },
+          ],
+      }
     runs: [first]
     ignore: ["*.inode", "*.dev", "*time", "*.version"]
   stat takes another hash:
@@ -221,13 +258,34 @@ cases:
     setup: |
       mkdir -p d/e .h; echo 'key = 1' >a.log; printf 'x\n key\n' >d/b.log; head -c 2048 /dev/zero >d/e/c.txt
       touch .dot .h/in 'w [1]*.txt' "$(printf 'new\nline\\')"; ln -s d l; ln -s none broken; touch -d '3 days ago' a.log; chmod 600 d/b.log
-    task: { find: "{{ {'paths': '/case'} | combine(item) }}", loop: [
-      {}, { recurse: true }, { recurse: true, depth: 2, hidden: true }, { file_type: any }, { file_type: link }, { file_type: directory, recurse: true },
-      { patterns: "*.log,*.txt", recurse: true, excludes: ["[a-b].*"] }, { patterns: ["[!a]?*", "w [[]1]*"] }, { patterns: '.\.l', use_regex: true, recurse: true },
-      { age: 2d }, { age: -1h, patterns: "*.*" }, { size: 2k, recurse: true }, { size: "-8", recurse: true, patterns: "*.*" },
-      { contains: key, recurse: true }, { contains: "x.*\\s+key", read_whole_file: true, recurse: true }, { mode: "0600", recurse: true },
-      { mode: "o=r", exact_mode: false, recurse: true, patterns: "*.log" }, { recurse: true, follow: true, patterns: b.log },
-      { paths: [/case/d/, /case/none, /case/l] }, { get_checksum: true, checksum_algorithm: md5 }, { file_type: link, follow: true } ] }
+    task:
+      {
+        find: "{{ {'paths': '/case'} | combine(item) }}",
+        loop:
+          [
+            {},
+            { recurse: true },
+            { recurse: true, depth: 2, hidden: true },
+            { file_type: any },
+            { file_type: link },
+            { file_type: directory, recurse: true },
+            { patterns: "*.log,*.txt", recurse: true, excludes: ["[a-b].*"] },
+            { patterns: ["[!a]?*", "w [[]1]*"] },
+            { patterns: '.\.l', use_regex: true, recurse: true },
+            { age: 2d },
+            { age: -1h, patterns: "*.*" },
+            { size: 2k, recurse: true },
+            { size: "-8", recurse: true, patterns: "*.*" },
+            { contains: key, recurse: true },
+            { contains: "x.*\\s+key", read_whole_file: true, recurse: true },
+            { mode: "0600", recurse: true },
+            { mode: "o=r", exact_mode: false, recurse: true, patterns: "*.log" },
+            { recurse: true, follow: true, patterns: b.log },
+            { paths: [/case/d/, /case/none, /case/l] },
+            { get_checksum: true, checksum_algorithm: md5 },
+            { file_type: link, follow: true },
+          ],
+      }
     runs: [first]
     fields: []
     # Ansible's count of what it examined goes past depth.
@@ -245,7 +303,8 @@ cases:
     show: "{{ lookup('file', 'fetched/tick/case/f', errors='ignore') or '' }}"
     fields: [dest, checksum, md5sum]
     ignore: [check.fields]
-    differs: { reason: "Check mode tells what would change, where Ansible skips the task.", baton: { check.status: changed } }
+    differs:
+      { reason: "Check mode tells what would change, where Ansible skips the task.", baton: { check.status: changed } }
   fetch saves flat:
     setup: echo b >f
     task: { fetch: { src: /case/f, dest: "{{ item }}", flat: true }, loop: [flat/deep/name, flat/] }

@@ -12,7 +12,10 @@ cases:
               - { name: "Boom {{ 1 + 1 }}", ansible.builtin.fail: { msg: why }, when: inventory_hostname != 'c' }
               - debug: { msg: <<block>> }
             rescue:
-              - debug: { msg: "<<{{ ansible_failed_task.name }} {{ ansible_failed_task.action }} {{ ansible_failed_result.msg }} {{ ansible_play_hosts }}>>" }
+              - debug:
+                  {
+                    msg: "<<{{ ansible_failed_task.name }} {{ ansible_failed_task.action }} {{ ansible_failed_result.msg }} {{ ansible_play_hosts }}>>",
+                  }
             always: [debug: { msg: <<always>> }]
           - block:
               - block: [{ name: Inner, fail: {} }]
@@ -121,17 +124,52 @@ cases:
           - debug: { msg: "<<{{ r.failed }} {{ r.changed }} {{ r.failed_when_result }}>>" }
           - { name: Broken, debug: { msg: x }, failed_when: nothing.x, ignore_errors: true }
           - { name: Not excused, debug: { msg: "{{ nothing }}" }, failed_when: false, ignore_errors: true }
-          - { name: Third time, shell: "echo x >>{{ playbook_dir }}/n; wc -l <{{ playbook_dir }}/n", register: r, until: r.stdout == '3', delay: 0 }
+          - {
+              name: Third time,
+              shell: "echo x >>{{ playbook_dir }}/n; wc -l <{{ playbook_dir }}/n",
+              register: r,
+              until: r.stdout == '3',
+              delay: 0,
+            }
           - debug: { msg: "<<{{ r.attempts }}>>" }
-          - { name: Gives up, shell: "echo x >>{{ playbook_dir }}/m; wc -l <{{ playbook_dir }}/m", register: r, until: false, retries: 2, delay: 0, ignore_errors: true }
+          - {
+              name: Gives up,
+              shell: "echo x >>{{ playbook_dir }}/m; wc -l <{{ playbook_dir }}/m",
+              register: r,
+              until: false,
+              retries: 2,
+              delay: 0,
+              ignore_errors: true,
+            }
           - debug: { msg: "<<{{ r.attempts }} {{ r.stdout }} {{ r.failed }}>>" }
-          - { name: Retries alone, shell: "echo x >>{{ playbook_dir }}/k; test $(wc -l <{{ playbook_dir }}/k) = 2", register: r, retries: 4, delay: 0 }
+          - {
+              name: Retries alone,
+              shell: "echo x >>{{ playbook_dir }}/k; test $(wc -l <{{ playbook_dir }}/k) = 2",
+              register: r,
+              retries: 4,
+              delay: 0,
+            }
           - debug: { msg: "<<{{ r.attempts }}>>" }
           - { name: Attempts, debug: { msg: x }, register: r, until: r.attempts == 2, delay: 0 }
           - debug: { msg: "<<{{ r.attempts }}>>" }
-          - { name: No retries, debug: { msg: x }, register: r, until: false, retries: 0, delay: 0, ignore_errors: true }
+          - {
+              name: No retries,
+              debug: { msg: x },
+              register: r,
+              until: false,
+              retries: 0,
+              delay: 0,
+              ignore_errors: true,
+            }
           - debug: { msg: "<<{{ r.attempts | default('none') }} {{ r.failed }}>>" }
-          - { name: Until accepts a failure, command: "false", register: r, until: r.rc == 1, delay: 0, ignore_errors: true }
+          - {
+              name: Until accepts a failure,
+              command: "false",
+              register: r,
+              until: r.rc == 1,
+              delay: 0,
+              ignore_errors: true,
+            }
           - { name: Skipped, debug: { msg: x }, register: r, when: [true, 1 == 2] }
           - debug: { msg: "<<{{ r | dictsort }}>>" }
   what a failed task leaves behind:
@@ -142,14 +180,31 @@ cases:
         tasks:
           - { name: Fact, set_fact: { x: 1 }, failed_when: x == 1, ignore_errors: true }
           - { name: Facts, set_fact: { "y{{ item }}": 1 }, loop: [1, 2], failed_when: item == 2, ignore_errors: true }
-          - { name: Count, set_fact: { n: "{{ n | default(0) + 1 }}" }, until: n == 2, retries: 2, delay: 0, ignore_errors: true }
+          - {
+              name: Count,
+              set_fact: { n: "{{ n | default(0) + 1 }}" },
+              until: n == 2,
+              retries: 2,
+              delay: 0,
+              ignore_errors: true,
+            }
           - debug: { msg: "<<{{ x is defined }} {{ y1 is defined }} {{ y2 is defined }} {{ n | default('none') }}>>" }
-          - { name: Bad condition, debug: , when: nothing.x, register: r, ignore_errors: true }
+          - { name: Bad condition, debug, when: nothing.x, register: r, ignore_errors: true }
           - { name: Bad option, debug: { msg: "{{ nothing }}" }, register: s, ignore_errors: true }
-          - { name: Bad list, debug: , loop: "{{ nothing }}", register: t, ignore_errors: true }
+          - { name: Bad list, debug, loop: "{{ nothing }}", register: t, ignore_errors: true }
           - { name: Bad item, debug: { msg: "{{ item.x }}" }, loop: [1, { x: 1 }], register: u, ignore_errors: true }
-          - debug: { msg: "<<{{ [r, s, t, u] | map(attribute='failed') }} {{ u.results | length }} {{ t.results is defined }}>>" }
-          - { name: Changed loop, command: "{{ item }}", loop: ["true", "false"], register: r, ignore_errors: true, notify: h }
+          - debug:
+              {
+                msg: "<<{{ [r, s, t, u] | map(attribute='failed') }} {{ u.results | length }} {{ t.results is defined }}>>",
+              }
+          - {
+              name: Changed loop,
+              command: "{{ item }}",
+              loop: ["true", "false"],
+              register: r,
+              ignore_errors: true,
+              notify: h,
+            }
           - debug: { msg: "<<{{ r.changed }}>>" }
           - block: [{ name: Changed, command: "false" }]
             rescue: [debug: { msg: "<<{{ ansible_failed_result.rc }}>>" }]
@@ -161,12 +216,22 @@ cases:
         gather_facts: false
         any_errors_fatal: true
         tasks:
-          - block: [{ name: Lost, ping: , when: inventory_hostname == 'c' }]
+          - block: [{ name: Lost, ping, when: inventory_hostname == 'c' }]
             always: [debug: { msg: <<always>> }]
           - debug: { msg: <<not here>> }
   failures in one play and batches of the next:
     inventory: "h[1:4] ansible_connection=local\n"
     playbook:
-      - { hosts: all, gather_facts: false, tasks: [{ name: Fail, fail: , when: "inventory_hostname in ['h1', 'h2', 'h3']" }] }
+      - {
+          hosts: all,
+          gather_facts: false,
+          tasks: [{ name: Fail, fail, when: "inventory_hostname in ['h1', 'h2', 'h3']" }],
+        }
       - { hosts: h1, gather_facts: false, tasks: [debug: { msg: <<not here>> }] }
-      - { hosts: all, gather_facts: false, serial: 2, max_fail_percentage: 0, tasks: [debug: { msg: "<<{{ ansible_play_batch }}>>" }] }
+      - {
+          hosts: all,
+          gather_facts: false,
+          serial: 2,
+          max_fail_percentage: 0,
+          tasks: [debug: { msg: "<<{{ ansible_play_batch }}>>" }],
+        }

@@ -51,7 +51,12 @@ cases:
       - hosts: all
         gather_facts: false
         tasks:
-          - { name: Change, debug: { msg: x }, changed_when: inventory_hostname != 'c', notify: [included, imported, guarded, once] }
+          - {
+              name: Change,
+              debug: { msg: x },
+              changed_when: inventory_hostname != 'c',
+              notify: [included, imported, guarded, once],
+            }
           - { meta: flush_handlers, when: inventory_hostname == 'a' }
           - debug: { msg: <<between>> }
           - include_role: { name: late }

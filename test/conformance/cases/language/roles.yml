@@ -12,7 +12,20 @@ cases:
       roles/one/meta/main.yml: { dependencies: [base, again] }
       roles/two/meta/main.yml: { dependencies: [base, again, { role: base, p: two }] }
     playbook:
-      - { hosts: a, gather_facts: false, roles: [one, two, base, { role: base, p: 1 }, { role: base, p: 1 }, { role: base, vars: { p: 2 } }, { role: base, tags: t }] }
+      - {
+          hosts: a,
+          gather_facts: false,
+          roles:
+            [
+              one,
+              two,
+              base,
+              { role: base, p: 1 },
+              { role: base, p: 1 },
+              { role: base, vars: { p: 2 } },
+              { role: base, tags: t },
+            ],
+        }
       - { hosts: web, gather_facts: false, roles: [{ role: one, when: inventory_hostname == 'a' }, two] }
       - hosts: a
         gather_facts: false
@@ -37,11 +50,20 @@ cases:
       chooser.yml: [import_tasks: "{{ which }}.yml"]
       nest/outer.yml: [{ include_tasks: inner.yml, loop: [x, y], loop_control: { loop_var: inner } }]
       nest/inner.yml: [debug: { msg: "<<{{ item }}{{ inner }}>>" }]
-      roles/r/tasks/main.yml: [debug: { msg: "<<{{ d }} {{ v }}>>" }, { debug: { msg: x }, changed_when: true, notify: h }]
+      roles/r/tasks/main.yml:
+        [debug: { msg: "<<{{ d }} {{ v }}>>" }, { debug: { msg: x }, changed_when: true, notify: h }]
       roles/r/defaults/other.yml: { d: other }
       roles/r/vars/other.yml: { v: other }
       roles/r/handlers/other.yml: [{ name: h, debug: { msg: <<other handler>> } }]
-      sub/book.yml: [{ hosts: web, gather_facts: false, vars: { word: own }, tasks: [debug: { msg: "<<{{ word }} {{ playbook_dir | basename }}>>" }] }]
+      sub/book.yml:
+        [
+          {
+            hosts: web,
+            gather_facts: false,
+            vars: { word: own },
+            tasks: [debug: { msg: "<<{{ word }} {{ playbook_dir | basename }}>>" }],
+          },
+        ]
     playbook:
       - hosts: all
         gather_facts: false
@@ -84,7 +106,22 @@ cases:
       roles/r/tasks/other.yml: []
       roles/inline/meta/main.yml: { argument_specs: { main: { options: { port: { type: int } } } } }
       try.yml:
-        - block: [{ include_role: { name: r }, vars: { port: "{{ item.port | default(1) }}", mode: "{{ item.mode | default('x') }}", on_off: "{{ item.on_off | default(true) }}", ratio: "{{ item.ratio | default(1) }}", names: "{{ item.names | default([]) }}", tree: "{{ item.tree | default({'leaf': 1}) }}" } }, debug: { msg: "<<fits {{ item }}>>" }]
+        - block:
+            [
+              {
+                include_role: { name: r },
+                vars:
+                  {
+                    port: "{{ item.port | default(1) }}",
+                    mode: "{{ item.mode | default('x') }}",
+                    on_off: "{{ item.on_off | default(true) }}",
+                    ratio: "{{ item.ratio | default(1) }}",
+                    names: "{{ item.names | default([]) }}",
+                    tree: "{{ item.tree | default({'leaf': 1}) }}",
+                  },
+              },
+              debug: { msg: "<<fits {{ item }}>>" },
+            ]
           rescue: [debug: { msg: "<<{{ ansible_failed_result.argument_errors | length }} against {{ item }}>>" }]
     playbook:
       - hosts: a
@@ -117,7 +154,10 @@ cases:
               - { tree: { leaf: 1, root: 1 } }
               - { tree: { leaf: 1, sprig: 1 } }
               - { tree: { leaf: 1, twig: 1, bud: 1 } }
-          - { validate_argument_spec: { argument_spec: { n: { type: int } }, provided_arguments: { n: 1 } }, register: r }
+          - {
+              validate_argument_spec: { argument_spec: { n: { type: int } }, provided_arguments: { n: 1 } },
+              register: r,
+            }
           - debug: { msg: "<<{{ r.msg }}>>" }
       - { hosts: a, gather_facts: false, roles: [{ role: inline, stranger: 1 }] }
   collections:
@@ -126,8 +166,14 @@ cases:
       collections/ansible_collections/near/by/roles/r/tasks/main.yml: [debug: { msg: <<beside the playbook>> }]
       installed/ansible_collections/my/things/roles/r/meta/main.yml: { dependencies: [dep] }
       installed/ansible_collections/my/things/roles/r/tasks/main.yml:
-        - { name: Names, debug: { msg: "<<{{ role_name }} {{ ansible_role_name }} {{ ansible_collection_name }}>>" }, changed_when: true, notify: ["my.things.r : h", "r : i"] }
-      installed/ansible_collections/my/things/roles/r/handlers/main.yml: [{ name: h, debug: { msg: x } }, { name: i, debug: { msg: x } }]
+        - {
+            name: Names,
+            debug: { msg: "<<{{ role_name }} {{ ansible_role_name }} {{ ansible_collection_name }}>>" },
+            changed_when: true,
+            notify: ["my.things.r : h", "r : i"],
+          }
+      installed/ansible_collections/my/things/roles/r/handlers/main.yml:
+        [{ name: h, debug: { msg: x } }, { name: i, debug: { msg: x } }]
       installed/ansible_collections/my/things/roles/dep/tasks/main.yml: [debug: { msg: <<of the collection>> }]
       installed/ansible_collections/my/things/playbooks/book.yml: [{ hosts: a, gather_facts: false, roles: [dep] }]
       roles/dep/tasks/main.yml: [debug: { msg: <<of the project>> }]
@@ -140,8 +186,13 @@ cases:
       run.yml: [{ name: Run, command: "true" }]
       fail.yml: [{ name: Fail, command: "false", register: r }]
       say.yml: [debug: { msg: "<<{{ inventory_hostname }}>>" }]
-      roles/r/tasks/main.yml: [{ name: Change, command: printenv WORD, register: r, notify: h }, debug: { msg: "<<{{ r.stdout }}>>" }]
-      roles/r/handlers/main.yml: [{ name: h, command: printenv WORD, register: s, failed_when: false }, { name: i, listen: h, debug: { msg: "<<{{ s.stdout | default('skipped') }}>>" } }]
+      roles/r/tasks/main.yml:
+        [{ name: Change, command: printenv WORD, register: r, notify: h }, debug: { msg: "<<{{ r.stdout }}>>" }]
+      roles/r/handlers/main.yml:
+        [
+          { name: h, command: printenv WORD, register: s, failed_when: false },
+          { name: i, listen: h, debug: { msg: "<<{{ s.stdout | default('skipped') }}>>" } },
+        ]
     playbook:
       - hosts: web
         gather_facts: false

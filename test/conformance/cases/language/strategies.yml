@@ -8,7 +8,12 @@ cases:
     trace: false
     inventory: "[all:vars]\nansible_connection=local\n[g]\nd\nb\ne\na\nc\n"
     playbook:
-      - { hosts: all, gather_facts: false, serial: [1, 50%], tasks: &say [debug: { msg: "<<{{ ansible_play_batch }} {{ ansible_play_hosts_all }}>>" }] }
+      - {
+          hosts: all,
+          gather_facts: false,
+          serial: [1, 50%],
+          tasks: &say [debug: { msg: "<<{{ ansible_play_batch }} {{ ansible_play_hosts_all }}>>" }],
+        }
       - { hosts: all, gather_facts: false, serial: "{{ n }}", vars: { n: 3 }, order: sorted, tasks: *say }
       - { hosts: all, gather_facts: false, order: reverse_sorted, tasks: *say }
       - { hosts: all, gather_facts: false, order: reverse_inventory, serial: 10%, tasks: *say }
@@ -24,9 +29,23 @@ cases:
           - meta: noop
           - debug: { msg: "<<{{ ansible_play_hosts }}>>" }
         handlers: [{ name: h, debug: { msg: <<handler>> } }]
-      - { hosts: all, gather_facts: false, serial: 2, tasks: [debug: { msg: <<batch>> }, meta: end_batch, debug: { msg: <<not here>> }] }
-      - { hosts: all, gather_facts: false, serial: 2, tasks: [debug: { msg: <<play>> }, meta: end_play, debug: { msg: <<not here>> }] }
-      - { hosts: all, gather_facts: false, tasks: [{ meta: end_play, when: inventory_hostname == 'b' }, debug: { msg: <<the first host decides>> }] }
+      - {
+          hosts: all,
+          gather_facts: false,
+          serial: 2,
+          tasks: [debug: { msg: <<batch>> }, meta: end_batch, debug: { msg: <<not here>> }],
+        }
+      - {
+          hosts: all,
+          gather_facts: false,
+          serial: 2,
+          tasks: [debug: { msg: <<play>> }, meta: end_play, debug: { msg: <<not here>> }],
+        }
+      - {
+          hosts: all,
+          gather_facts: false,
+          tasks: [{ meta: end_play, when: inventory_hostname == 'b' }, debug: { msg: <<the first host decides>> }],
+        }
       - { hosts: all, gather_facts: false, roles: [outer], tasks: [debug: { msg: <<after the role>> }] }
     files:
       roles/outer/tasks/main.yml:
@@ -45,7 +64,12 @@ cases:
         gather_facts: false
         strategy: free
         tasks:
-          - { name: Wait, shell: "until [ -e {{ playbook_dir }}/done ]; do sleep 0.05; done", when: inventory_hostname == 'a', timeout: 30 }
+          - {
+              name: Wait,
+              shell: "until [ -e {{ playbook_dir }}/done ]; do sleep 0.05; done",
+              when: inventory_hostname == 'a',
+              timeout: 30,
+            }
           - { name: Include, include_tasks: more.yml }
           - { name: Once, debug: { msg: <<once>> }, run_once: true }
           - { name: Tell, command: "touch {{ playbook_dir }}/done", throttle: 1, notify: h }
@@ -62,7 +86,15 @@ cases:
   a pinned host goes through the play before the next starts:
     ordered: true
     trace: false
-    playbook: [{ hosts: all, gather_facts: false, strategy: host_pinned, tasks: [debug: { msg: <<1>> }, debug: { msg: <<2>> }] }]
+    playbook:
+      [
+        {
+          hosts: all,
+          gather_facts: false,
+          strategy: host_pinned,
+          tasks: [debug: { msg: <<1>> }, debug: { msg: <<2>> }],
+        },
+      ]
   run_once and delegation:
     files: { host_vars/c.yml: { mine: of c }, host_vars/a.yml: { mine: of a, ansible_host: a.test } }
     playbook:
@@ -73,12 +105,31 @@ cases:
           - { name: Fact, set_fact: { first: "{{ inventory_hostname }}" }, run_once: true }
           - { name: Skipped once, debug: { msg: x }, run_once: true, when: inventory_hostname == 'b', register: s }
           - debug: { msg: "<<{{ r.stdout }} {{ first }} {{ s is skipped }} {{ hostvars.c.first is defined }}>>" }
-          - { debug: { msg: "<<{{ inventory_hostname }} {{ mine | default('none') }} {{ ansible_host }}>>" }, delegate_to: c }
+          - {
+              debug: { msg: "<<{{ inventory_hostname }} {{ mine | default('none') }} {{ ansible_host }}>>" },
+              delegate_to: c,
+            }
           - { name: Kept, set_fact: { kept: 1 }, delegate_to: c }
-          - { name: Given, set_fact: { given: "{{ inventory_hostname }}" }, delegate_to: c, delegate_facts: true, run_once: true }
-          - { name: Each, set_fact: { each: "{{ item }}" }, delegate_to: "{{ item }}", delegate_facts: true, loop: [b, c], run_once: true }
+          - {
+              name: Given,
+              set_fact: { given: "{{ inventory_hostname }}" },
+              delegate_to: c,
+              delegate_facts: true,
+              run_once: true,
+            }
+          - {
+              name: Each,
+              set_fact: { each: "{{ item }}" },
+              delegate_to: "{{ item }}",
+              delegate_facts: true,
+              loop: [b, c],
+              run_once: true,
+            }
           - { name: Stranger, set_fact: { strange: 1 }, delegate_to: nowhere }
-          - debug: { msg: "<<{{ kept }} {{ hostvars.c.kept is defined }} {{ given is defined }} {{ hostvars.c.given }} {{ each | default('none') }}>>" }
+          - debug:
+              {
+                msg: "<<{{ kept }} {{ hostvars.c.kept is defined }} {{ given is defined }} {{ hostvars.c.given }} {{ each | default('none') }}>>",
+              }
           - { name: Local, local_action: command echo local, register: r }
           - { name: Omitted, debug: { msg: "<<{{ r.stdout }}>>" }, delegate_to: "{{ omit }}" }
     differs:
@@ -90,18 +141,33 @@ cases:
       - hosts: web
         gather_facts: false
         tasks:
-          - { name: Add, add_host: { name: "{{ item }}", groups: "made, other", ansible_connection: local, n: 1.0 }, loop: [x, "y:2222"], register: r }
-          - { debug: { msg: "<<{{ r.changed }} {{ r.results[0].add_host | dictsort | map('first') }} {{ r.results[0].add_host.groups }}>>" }, run_once: true }
+          - {
+              name: Add,
+              add_host: { name: "{{ item }}", groups: "made, other", ansible_connection: local, n: 1.0 },
+              loop: [x, "y:2222"],
+              register: r,
+            }
+          - {
+              debug:
+                {
+                  msg: "<<{{ r.changed }} {{ r.results[0].add_host | dictsort | map('first') }} {{ r.results[0].add_host.groups }}>>",
+                },
+              run_once: true,
+            }
           - { name: Add again, add_host: name=x groups=made ansible_connection=local }
           - { name: Add a variable, add_host: { hostname: c, colour: red } }
           - { name: Group, group_by: { key: "by {{ inventory_hostname }}", parents: parent }, register: r }
           - { name: Group again, group_by: "key=by-{{ inventory_hostname }} parents=parent" }
-          - debug: { msg: "<<{{ group_names }} {{ inherited }} {{ r.add_group }} {{ r.changed }} {{ groups.made }} {{ ansible_play_hosts }} {{ hostvars.c.colour }}>>" }
+          - debug:
+              {
+                msg: "<<{{ group_names }} {{ inherited }} {{ r.add_group }} {{ r.changed }} {{ groups.made }} {{ ansible_play_hosts }} {{ hostvars.c.colour }}>>",
+              }
           - { name: Name, set_fact: { next: by-b } }
           - meta: refresh_inventory
       - hosts: made
         gather_facts: false
-        tasks: [debug: { msg: "<<{{ group_names }} {{ n }} {{ from_file }} {{ ansible_ssh_port | default('none') }}>>" }]
+        tasks:
+          [debug: { msg: "<<{{ group_names }} {{ n }} {{ from_file }} {{ ansible_ssh_port | default('none') }}>>" }]
       - { hosts: "{{ hostvars.a.next }}", gather_facts: false, tasks: [debug: { msg: <<chosen>> }] }
     differs:
       reason: A host that `add_host` names does not appear in `ansible_play_hosts` of the running play, which it is no part of.

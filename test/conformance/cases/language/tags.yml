@@ -23,9 +23,18 @@ files:
         - { name: Apply, include_tasks: { file: two.yml, apply: { tags: x } }, tags: always }
         - block: [{ name: Include in a block, include_tasks: two.yml }]
           tags: x
-        - { name: Tags, debug: { msg: "<<{{ ansible_run_tags | sort }} {{ ansible_skip_tags | sort }}>>" }, tags: always }
+        - {
+            name: Tags,
+            debug: { msg: "<<{{ ansible_run_tags | sort }} {{ ansible_skip_tags | sort }}>>" },
+            tags: always,
+          }
       handlers: [{ name: h, debug: { msg: x }, tags: y }]
-    - { hosts: a, tags: play, gather_subset: "!all,!min", tasks: [{ name: Of a tagged play, debug: { msg: x }, tags: x }] }
+    - {
+        hosts: a,
+        tags: play,
+        gather_subset: "!all,!min",
+        tasks: [{ name: Of a tagged play, debug: { msg: x }, tags: x }],
+      }
   two.yml: [{ name: Untagged one, debug: { msg: x } }, { name: Inner, debug: { msg: x }, tags: inner }]
   roles/r/meta/main.yml: { dependencies: [dep] }
   roles/r/tasks/main.yml: [{ name: First, debug: { msg: x } }, { name: Second, debug: { msg: x } }]

@@ -10,7 +10,10 @@ cases:
         vars: { xs: [1, 2, 3], name: thing, users: [{ name: u, keys: [k, l] }] }
         tasks:
           - { name: Loop, debug: { msg: "{{ item }}" }, loop: "{{ xs }}", when: item != 2, register: r }
-          - debug: { msg: "<<{{ r.keys() | sort }} {{ r.results[0].keys() | sort }} {{ r.results[1].keys() | sort }} {{ r.msg }}>>" }
+          - debug:
+              {
+                msg: "<<{{ r.keys() | sort }} {{ r.results[0].keys() | sort }} {{ r.results[1].keys() | sort }} {{ r.msg }}>>",
+              }
           - { name: Empty, debug: { msg: x }, loop: [], register: r }
           - debug: { msg: "<<{{ r | dictsort }}>>" }
           - { name: All skipped, debug: { msg: x }, loop: [1], when: false, register: r }
@@ -21,11 +24,24 @@ cases:
           - { name: No list, debug: { msg: x }, loop: "{{ name }}", ignore_errors: true }
           - { name: Sum, set_fact: { sum: "{{ sum | default(0) + item }}" }, loop: "{{ xs }}" }
           - { name: Earlier, debug: { msg: "<<{{ sum }} {{ e.msg is defined }}>>" }, loop: [1, 2], register: e }
-          - debug: { msg: "<<{{ i }} {{ thing }} {{ ansible_loop_var }} {{ ansible_index_var }} {{ ansible_loop | dictsort }}>>" }
+          - debug:
+              {
+                msg: "<<{{ i }} {{ thing }} {{ ansible_loop_var }} {{ ansible_index_var }} {{ ansible_loop | dictsort }}>>",
+              }
             loop: [p, q]
             loop_control: { loop_var: "{{ name }}", index_var: i, extended: true, label: "{{ i }}" }
-          - { debug: { msg: "<<{{ ansible_loop.allitems is defined }}>>" }, loop: [1], loop_control: { extended: true, extended_allitems: false } }
-          - { name: Break, debug: { msg: "{{ item }}" }, loop: "{{ xs }}", register: r, loop_control: { break_when: [r.msg == 2] } }
+          - {
+              debug: { msg: "<<{{ ansible_loop.allitems is defined }}>>" },
+              loop: [1],
+              loop_control: { extended: true, extended_allitems: false },
+            }
+          - {
+              name: Break,
+              debug: { msg: "{{ item }}" },
+              loop: "{{ xs }}",
+              register: r,
+              loop_control: { break_when: [r.msg == 2] },
+            }
           - debug: { msg: "<<{{ r.results | length }} {{ r.results[-1].keys() | sort }}>>" }
           - { debug: { msg: "<<{{ doubled }}>>" }, loop: [1, 2], vars: { doubled: "{{ item * 2 }}" } }
           - { name: Omit, debug: { msg: "<<{{ item }}>>" }, loop: [1, "{{ omit }}", ~, [2]] }
@@ -63,7 +79,7 @@ cases:
         tasks:
           - debug: msg="<<{{ word }} x=1>>"
           - debug: msg=<<{{ word | replace('o w', '=') }}>> verbosity=0
-          - { debug: , args: "{{ options }}" }
+          - { debug, args: "{{ options }}" }
           - { debug: msg=<<own>>, args: { msg: <<args>> } }
           - action: debug msg=<<action>>
           - action: { module: debug, msg: <<module>> }
@@ -91,17 +107,17 @@ cases:
           assert: { that: [true] }
         roles: [r, { role: r, x: 1, module_defaults: { debug: { msg: <<role>> } } }]
         tasks:
-          - { debug: , loop: [1] }
+          - { debug, loop: [1] }
           - debug: msg=<<own>>
-          - { debug: , args: "{{ options }}" }
+          - { debug, args: "{{ options }}" }
           - include_tasks: t.yml
           - block: [debug: , include_tasks: t.yml, { command: pwd, register: r }]
             module_defaults: [debug: { msg: <<block>> }]
-          - { debug: , module_defaults: { debug: "{{ options }}" } }
+          - { debug, module_defaults: { debug: "{{ options }}" } }
           - { command: pwd, register: s, module_defaults: { command: {} } }
-          - { name: Required, assert: , changed_when: true, notify: h }
+          - { name: Required, assert, changed_when: true, notify: h }
           - debug: msg="<<{{ r.stdout }} {{ s.stdout == '/usr' }}>>"
-        handlers: [{ name: h, debug: }]
+        handlers: [{ name: h, debug }]
   control modules:
     playbook:
       - hosts: a
@@ -113,7 +129,7 @@ cases:
           - { assert: { that: [true, x.y == 2], fail_msg: [one, two] }, register: r, ignore_errors: true }
           - debug: { msg: "<<{{ keys }} {{ r.msg }} {{ r.assertion }} {{ r.evaluated_to }}>>" }
           - { assert: that=nothing, register: r, ignore_errors: true }
-          - { fail: , register: r, ignore_errors: true }
+          - { fail, register: r, ignore_errors: true }
           - debug: { msg: "<<{{ keys }} {{ r.msg }}>>" }
           - { debug: var=x.y, register: r }
           - debug: { msg: "<<{{ keys }} {{ r['x.y'] }}>>" }
@@ -125,7 +141,10 @@ cases:
           - meta: clear_facts
           - debug: { msg: "<<{{ kept }} {{ ansible_facts }}>>" }
           - { pause: { prompt: Go on }, register: r }
-          - debug: { msg: "<<{{ keys | reject('eq', 'warnings') | reject('match', 'std.*_lines') }} {{ r.user_input }} {{ r.echo }}>>" }
+          - debug:
+              {
+                msg: "<<{{ keys | reject('eq', 'warnings') | reject('match', 'std.*_lines') }} {{ r.user_input }} {{ r.echo }}>>",
+              }
           - { pause: seconds=1, register: r }
           - debug: { msg: "<<{{ r.delta >= 1 }} {{ r.stdout is match('Paused for [0-9.]+ seconds') }}>>" }
           - { ping: data=hello, register: r }

@@ -19,7 +19,8 @@ cases:
         - { include_tasks: show.yml, vars: { v14: include, v15: include } }
       roles/r/tasks/show.yml:
         - block:
-            - debug: { msg: "<<{{ [v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, entry, fact] }}>>" }
+            - debug:
+                { msg: "<<{{ [v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, entry, fact] }}>>" }
               vars: { v10: task, v11: task }
           vars: { v9: block, v10: block }
     playbook:
@@ -37,7 +38,13 @@ cases:
     files:
       roles/one/defaults/main.yml: { d: one, only_one: 1 }
       roles/one/vars/main.yml: { v: one }
-      roles/one/tasks/main.yml: &show [debug: { msg: "<<{{ role_name }} {{ [d, v, p | default('-'), f | default('-'), only_two | default('-'), t | default('-')] }}>>" }]
+      roles/one/tasks/main.yml:
+        &show [
+          debug:
+            {
+              msg: "<<{{ role_name }} {{ [d, v, p | default('-'), f | default('-'), only_two | default('-'), t | default('-')] }}>>",
+            },
+        ]
       roles/two/defaults/main.yml: { d: two, only_two: 2 }
       roles/two/vars/main.yml: { v: two }
       roles/two/tasks/main.yml: *show
@@ -88,12 +95,35 @@ cases:
         vars: { mine: "{{ 1 + 1 }}" }
         roles: [r]
         tasks:
-          - debug: { msg: "<<{{ inventory_hostname_short }} {{ group_names }} {{ groups | dictsort }} {{ inventory_file | basename }} {{ inventory_dir == playbook_dir }}>>" }
-          - debug: { msg: "<<{{ ansible_play_name }} {{ ansible_play_hosts_all }} {{ play_hosts }} {{ ansible_limit }} {{ ansible_inventory_sources | map('basename') }}>>" }
-          - debug: { msg: "<<{{ ansible_diff_mode }} {{ ansible_verbosity }} {{ ansible_version.major }} {{ ansible_version.full is version('2.19', 'ge') }}>>" }
-          - debug: { msg: "<<{{ ansible_user }} {{ ansible_ssh_user }} {{ ansible_host }} {{ ansible_ssh_host }} {{ ansible_connection }} {{ ansible_port | default('-') }}>>" }
-          - { debug: { msg: "<<{{ ansible_port | default('-') }} {{ ansible_become | default('-') }} {{ ansible_become_user | default('-') }}>>" }, port: 2222, become: true, become_user: root }
-          - debug: { msg: "<<{{ vars.inventory_hostname }} {{ 'mine' in vars }} {{ hostvars.c.mine is defined }} {{ hostvars.c.ansible_host is defined }} {{ hostvars.c.group_names }}>>" }
+          - debug:
+              {
+                msg: "<<{{ inventory_hostname_short }} {{ group_names }} {{ groups | dictsort }} {{ inventory_file | basename }} {{ inventory_dir == playbook_dir }}>>",
+              }
+          - debug:
+              {
+                msg: "<<{{ ansible_play_name }} {{ ansible_play_hosts_all }} {{ play_hosts }} {{ ansible_limit }} {{ ansible_inventory_sources | map('basename') }}>>",
+              }
+          - debug:
+              {
+                msg: "<<{{ ansible_diff_mode }} {{ ansible_verbosity }} {{ ansible_version.major }} {{ ansible_version.full is version('2.19', 'ge') }}>>",
+              }
+          - debug:
+              {
+                msg: "<<{{ ansible_user }} {{ ansible_ssh_user }} {{ ansible_host }} {{ ansible_ssh_host }} {{ ansible_connection }} {{ ansible_port | default('-') }}>>",
+              }
+          - {
+              debug:
+                {
+                  msg: "<<{{ ansible_port | default('-') }} {{ ansible_become | default('-') }} {{ ansible_become_user | default('-') }}>>",
+                },
+              port: 2222,
+              become: true,
+              become_user: root,
+            }
+          - debug:
+              {
+                msg: "<<{{ vars.inventory_hostname }} {{ 'mine' in vars }} {{ hostvars.c.mine is defined }} {{ hostvars.c.ansible_host is defined }} {{ hostvars.c.group_names }}>>",
+              }
   include_vars:
     files:
       vars/one.yml: { a: 1, derived: "{{ a + 1 }}", m: { x: 1 } }
@@ -149,7 +179,8 @@ cases:
         vars_files: [common.yml, "{{ next }}.yml", ["{{ inventory_hostname }}.yml", other.yml]]
         tasks: [debug: { msg: "<<{{ asked }} {{ given }} {{ own }} {{ chained }} {{ hashed[:3] }}>>" }]
   a prompt without a terminal or a default:
-    playbook: [{ hosts: a, gather_facts: false, vars_prompt: [name: password], tasks: [debug: { msg: "<<{{ password }}>>" }] }]
+    playbook:
+      [{ hosts: a, gather_facts: false, vars_prompt: [name: password], tasks: [debug: { msg: "<<{{ password }}>>" }] }]
     differs:
       reason: Without a terminal, a prompt that has no default is an error before the run. Ansible takes the text "None" for the answer.
       baton: { exit: error, said.a: absent, recap.a: absent }
@@ -161,4 +192,8 @@ cases:
           - { shell: "printf %s '{' '{ 7 * 7 }' '}'", register: r }
           - set_fact: { kept: "{{ r.stdout }}" }
           - add_host: { name: x, kept: "{{ kept }}" }
-          - { debug: { msg: "<<{{ item }} {{ hostvars.x.kept }} {{ wrapped }}>>" }, with_items: "{{ [kept] }}", vars: { wrapped: "{{ item }}" } }
+          - {
+              debug: { msg: "<<{{ item }} {{ hostvars.x.kept }} {{ wrapped }}>>" },
+              with_items: "{{ [kept] }}",
+              vars: { wrapped: "{{ item }}" },
+            }
