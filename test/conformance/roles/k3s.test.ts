@@ -35,11 +35,15 @@ async function expectBuiltAndAdopted(cluster: TestCluster) {
   const kubeconfig = await cluster.sh('tick', 'cat /etc/rancher/k3s/k3s.yaml');
   await mkdir(join(cluster.kubeconfig, '..'), { recursive: true });
   await writeFile(cluster.kubeconfig, kubeconfig.replace('https://127.0.0.1:6443', cluster.urlOf('tick')));
+  Object.assign(cluster.vars, { k3s_kubeconfig: join(cluster.lab.dir, 'adopted.kubeconfig') });
   const expectSameCluster = await watchIdentity(cluster, 'tick');
-  expectStatus(await cluster.type(['status', '-i', 'inventory.yml']), 0);
+  const status = () => cluster.type(['status', '-i', 'inventory.yml']);
+  // Both leave a first server that would found a second cluster if it lost its data.
+  expect(expectStatus(await status(), 2).stdout).toMatch(/tick has no join address.*unhealthy: 1 problem/s);
   expectStatus(await cluster.run('playbooks/site.yml'), 0);
   await expectSameCluster(SERVERS, AGENTS);
   expectNoChange(await cluster.run('playbooks/site.yml'));
+  expectStatus(await status(), 0);
 }
 
 describe.skipIf(!ROLES)('three servers and an agent', () => {
@@ -72,7 +76,8 @@ describe.skipIf(!ROLES)('three servers and an agent', () => {
     await writeFile(join(project, 'inventory.yml'), stringify({ k3s_cluster: { children, vars } }));
     // With kubectl on the controller, the playbook merges the cluster into ~/.kube/config.
     const env = { PATH: `${process.env.BATON_LAB_KUBERNETES}:${process.env.PATH}` };
-    expectStatus(await baton(lab, ['run', 'playbooks/site.yml'], { cwd: project, env, echo }), 0);
+    // The playbook joins its servers all at once, and the stand-in panics at a learner that has no name yet.
+    expectStatus(await baton(lab, ['run', 'playbooks/site.yml', '--forks', '1'], { cwd: project, env, echo }), 0);
     expect(await readFile(join(lab.home, '.kube/config'), 'utf8')).toContain(cluster.urlOf('tick'));
     await expectBuiltAndAdopted(cluster);
   });
