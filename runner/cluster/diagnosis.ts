@@ -5,6 +5,9 @@ interface Symptom {
   fatal?: boolean;
 }
 
+export const NO_QUORUM =
+  'Its etcd has no quorum. Ports 2379 and 2380 must be open between the servers; if most of them are gone for good, use recover.yml.';
+
 export const OLD_PASSWORD = 'The cluster remembers another machine by this name.';
 
 export const UNINITIALIZED =
@@ -55,21 +58,22 @@ const SYMPTOMS: Symptom[] = [
   },
   {
     pattern: /Failed to test (data store|etcd) connection|no leader|Waiting for etcd|request timed out|lost leader/i,
-    cause:
-      'Its etcd has no quorum. Ports 2379 and 2380 must be open between the servers; if most of them are gone for good, use recover.yml.',
+    cause: NO_QUORUM,
   },
 ];
 
 const SHOWN_LINES = 6;
 const SHOWN_WIDTH = 400;
 
-/** The likely cause of a service's trouble, with the lines of its log that show it. */
-export function diagnose(log: string): { fatal: boolean; text: string } {
+/** The likely cause of a service's trouble, with the lines of its log that show it. `otherwise` is for a log that shows none. */
+export function diagnose(log: string, otherwise?: string): { fatal: boolean; text: string } {
   const lines = log.split('\n').filter(Boolean);
   const symptom = SYMPTOMS.find(({ pattern }) => pattern.test(log));
   const complaints = lines.filter((line) => (symptom?.pattern ?? /level=(fatal|error)|^[EF]\d{4} |panic:/).test(line));
   const shown = [...new Set(complaints.length > 0 ? complaints : lines)].slice(symptom ? -1 : -SHOWN_LINES);
   const evidence = shown.map((line) => `\n  ${line.slice(0, SHOWN_WIDTH)}`).join('');
-  const text = [symptom?.cause, evidence ? `Its log says:${evidence}` : 'Its log is empty.'].filter(Boolean).join(' ');
+  const text = [symptom?.cause ?? otherwise, evidence ? `Its log says:${evidence}` : 'Its log is empty.']
+    .filter(Boolean)
+    .join(' ');
   return { fatal: symptom?.fatal === true, text };
 }

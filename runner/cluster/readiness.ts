@@ -1,5 +1,5 @@
 import { TaskError } from '../source/errors.ts';
-import { diagnose, OLD_PASSWORD, UNINITIALIZED } from './diagnosis.ts';
+import { diagnose, NO_QUORUM, OLD_PASSWORD, UNINITIALIZED } from './diagnosis.ts';
 import type { Distribution } from './distributions/table.ts';
 import { orNothing } from './errors.ts';
 import { textSetting } from './files/config.ts';
@@ -17,6 +17,7 @@ export class Readiness {
   private polls = 0;
   private watchedSince: number | undefined;
   private startedAt = 0;
+  private lacksVote = false;
   private running: HostFacts | undefined;
 
   /** `formerStart` is when the process started that a restart is to replace, and that does not count. */
@@ -41,7 +42,8 @@ export class Readiness {
     const facts = await this.proveActive();
     if (isServer(this.host)) {
       const { voting, apiReady } = await readHealth(this.machine, facts);
-      if (facts.data.wal && !voting) throw new TaskError('its etcd member does not vote yet');
+      this.lacksVote = facts.data.wal !== undefined && !voting;
+      if (this.lacksVote) throw new TaskError('its etcd member does not vote yet');
       if (hasApi(this.host) && !apiReady) throw new TaskError('its API server is not ready');
     }
     const kubernetes = this.kubernetes(gateway);
@@ -80,7 +82,7 @@ export class Readiness {
   }
 
   private async diagnosis() {
-    return diagnose(await this.machine.log(this.watchedSince ?? 0));
+    return diagnose(await this.machine.log(this.watchedSince ?? 0), this.lacksVote ? NO_QUORUM : undefined);
   }
 
   private kubernetes(gateway: Kubernetes | undefined): Kubernetes | undefined {

@@ -154,9 +154,10 @@ export function pointersOf(
           nodeIp,
         }
       : { ...forAgent(host, current), nodeIp };
-    // An adopted server gets the drop-in even if its address is good, and with it the guard in its unit.
+    // An adopted server gets the drop-in even if its address is good, and with it the guard in its unit. Any host
+    // does before it is taken over, since its new unit and config hold no address.
     const foreignSay =
-      (host.member || host.facts?.files.join) &&
+      (host.member || host.facts?.files.join || needsFiles(host, request)) &&
       host.facts &&
       withoutJoinSettings(request.settings.distribution, host.facts).length > 0;
     if (foreignSay || !same(current, wanted)) pointers.first.set(host.name, wanted);
