@@ -89,3 +89,21 @@ test.each([
     expectStatus(await cluster.type(['status', '-i', 'inventory.yml']), 0);
   },
 );
+
+test.runIf(FULL)(
+  'a SQLite server and an agent whose address is only in its unit are taken over as they are',
+  async () => {
+    cluster = await TestCluster.start({ first: { k3s_control_node: true }, w: {} }, undefined, {}, 'stand-in');
+    await installAs('k3s-ansible', cluster, { servers: ['first'], agents: ['w'] });
+    const ca = await cluster.caOf('first');
+
+    const takeOver = await rehearseAndRun(cluster, SITE);
+    for (const name of ['first', 'w']) {
+      expect(stepsIn(takeOver)[name].filter((step) => step.startsWith('restart'))).toHaveLength(1);
+      expect(await cluster.caOf(name)).toBe(ca);
+    }
+    expect((await cluster.joinKeys('w')).server).toBe(cluster.urlOf('first'));
+    expect(await cluster.sh('first', `ls ${cluster.dataDir}/server/db`)).not.toMatch(/^etcd$/m);
+    expectStatus(await cluster.type(['status', '-i', 'inventory.yml']), 0);
+  },
+);

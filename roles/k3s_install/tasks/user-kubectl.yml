@@ -33,7 +33,8 @@
           when: not wanted and present.startswith(mark)
 
         - name: Leave the user's own kubeconfig alone
-          debug: { msg: "~/.kube/config on {{ inventory_hostname }} is not Baton's, so user_kubectl leaves it as it is." }
+          debug:
+            { msg: "~/.kube/config on {{ inventory_hostname }} is not Baton's, so user_kubectl leaves it as it is." }
           when: wanted and not is_ours
 
         - when: wanted and is_ours
@@ -47,4 +48,10 @@
 
             # Without this, k3s's kubectl tries root's file.
             - name: Point kubectl at it
-              lineinfile: { path: ~/.bashrc, regexp: "^export KUBECONFIG=~/.kube/config", line: "export KUBECONFIG=~/.kube/config", create: true }
+              lineinfile:
+                {
+                  path: ~/.bashrc,
+                  regexp: "^export KUBECONFIG=~/.kube/config",
+                  line: "export KUBECONFIG=~/.kube/config",
+                  create: true,
+                }

@@ -44,5 +44,8 @@
   changed_when: false
 
 - name: Ask for the bundled iptables
-  debug: { msg: "{{ inventory_hostname }} has {{ k3s_prepare_iptables.stdout }}. Set prefer-bundled-bin: true in k3s_agent." }
+  debug:
+    {
+      msg: "{{ inventory_hostname }} has {{ k3s_prepare_iptables.stdout }}. Set prefer-bundled-bin: true in k3s_agent.",
+    }
   when: k3s_prepare_iptables.stdout

@@ -43,7 +43,7 @@ function setUpScript({ service, links, files, afterStart = '' }: Leavings, init:
   ].join('\n');
 }
 
-/** Builds an etcd cluster as another tool would have, without Baton. The first of `servers` founds it. */
+/** Builds a cluster as another tool would have, without Baton. The first of `servers` founds it. */
 export async function installAs(
   layout: Layout,
   cluster: TestCluster,
@@ -54,7 +54,7 @@ export async function installAs(
   const first = { address: cluster.lab.hosts[founder].address, url: cluster.urlOf(founder) };
 
   async function install(name: string, role: Place['role'], fullToken?: string) {
-    const left = TOOLS[layout]({ role, first, version: cluster.k3s.version, fullToken });
+    const left = TOOLS[layout]({ role, first, alone: joiners.length === 0, version: cluster.k3s.version, fullToken });
     await cluster.lab.hosts[name].put(cluster.k3s.binary, left.binary);
     await cluster.sh(name, setUpScript(left, cluster.init, role));
   }

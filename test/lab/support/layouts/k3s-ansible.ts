@@ -20,7 +20,7 @@ const SPARE_KUBECONFIG = `install -m 600 ${ADMIN_KUBECONFIG} /etc/rancher/k3s/k3
 
 /** It runs the installer, then adds lines to the env file, unquoted, and writes the servers' config. */
 export function k3sAnsible(place: Place): Leavings {
-  const { role, first } = place;
+  const { role, first, alone } = place;
   const label = ['--node-label', 'origin=k3s-ansible'];
   const proxy = `NO_PROXY=${DOMAIN}`;
   const left =
@@ -32,7 +32,8 @@ export function k3sAnsible(place: Place): Leavings {
 
   left.files[CONFIG] = file('644', [
     `cluster-domain: ${DOMAIN}`,
-    role === 'first' ? 'cluster-init: true' : `server: ${first.url}`,
+    // A lone server gets neither, and so runs on SQLite.
+    ...(alone ? [] : [role === 'first' ? 'cluster-init: true' : `server: ${first.url}`]),
     `tls-san: ${first.address}`,
     `token: ${CHOSEN_TOKEN}`,
   ]);

@@ -2,6 +2,8 @@
 export type Place = {
   role: 'first' | 'server' | 'agent';
   first: { address: string; url: string };
+  /** The first server is the only one. */
+  alone: boolean;
   version: string;
   /** The first server's `server/token`, which does not exist until that has started. */
   fullToken?: string;
