@@ -5,8 +5,6 @@ import { clusterModules } from '../../runner/modules/cluster/catalogue.ts';
 import { findCaseFiles, loadCaseFile } from './support/cases.ts';
 import { PAGE, pageWithDifferences } from './support/differences.ts';
 
-/** Debian has no apk-tools to run. */
-const WITHOUT_CASES = ['apk'];
 const cases = findCaseFiles().flatMap((path) => loadCaseFile(path).cases);
 
 /** The keys of these tasks, without the names of collections. Among them are their modules. */
@@ -18,9 +16,9 @@ function tasksOf({ task, tasks = [], playbook }) {
   return task ? [task] : tasks;
 }
 
-test('every general module but apk is in a case', () => {
+test('every general module is in a case', () => {
   const used = new Set(keysOf(cases.flatMap(tasksOf)));
-  expect(Object.keys(catalogue).filter((name) => !(name in clusterModules) && !used.has(name))).toEqual(WITHOUT_CASES);
+  expect(Object.keys(catalogue).filter((name) => !(name in clusterModules) && !used.has(name))).toEqual([]);
 });
 
 test('there are at least 500 cases of expressions', () => {
