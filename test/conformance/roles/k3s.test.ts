@@ -18,10 +18,6 @@ async function startCluster() {
   const roles = [...SERVERS, ...AGENTS].map((name) => [name, { k3s_control_node: SERVERS.includes(name) }]);
   const cluster = await TestCluster.start(Object.fromEntries(roles));
   onTestFinished(() => cluster.stop());
-  // The xanmanning.k3s role has hosts join each other by name.
-  const hosts = Object.values(cluster.lab.hosts);
-  const stdin = hosts.map(({ address, name }) => `${address} ${name}\n`).join('');
-  await Promise.all(hosts.map((host) => host.sh('cat >>/etc/hosts', { stdin })));
   return cluster;
 }
 
@@ -51,7 +47,9 @@ describe.skipIf(!ROLES)('three servers and an agent', () => {
     const cluster = await startCluster();
     for (const host of Object.values(cluster.lab.hosts)) await host.sh(LIST_CONTROLLERS);
     Object.assign(cluster.vars, { k3s_become: true, k3s_etcd_datastore: true });
-    const play = { hosts: 'k3s_cluster', roles: [{ role: join(ROLES, 'xanmanning.k3s') }] };
+    // Otherwise the hosts join by name, and the lab has no DNS.
+    const vars = { k3s_control_node_address: cluster.lab.hosts.tick.address };
+    const play = { hosts: 'k3s_cluster', vars, roles: [{ role: join(ROLES, 'xanmanning.k3s') }] };
     await writeFile(join(cluster.lab.dir, 'original.yml'), stringify([play]));
     expectStatus(await cluster.run('original.yml'), 0);
     await expectBuiltAndAdopted(cluster);
