@@ -4,8 +4,9 @@ import { SHARED_SETTINGS } from './distributions/config-keys.ts';
 import { ADOPTED_CONFIG, ADOPTED_ENVIRONMENT } from './distributions/paths.ts';
 import { MANAGED_LINE, overlay, parseConfig } from './files/config.ts';
 import { environmentLine } from './files/environment.ts';
-import type { ClusterSettings, ExtraFile, HostFacts, HostSettings, Observation } from './model.ts';
+import type { HostFacts, Observation } from './model.ts';
 import { factsIn } from './observe.ts';
+import type { ClusterSettings, ExtraFile, HostSettings } from './settings.ts';
 
 /*
  * What another installer set on a host is kept under the inventory's settings, in two files of its own, so that taking

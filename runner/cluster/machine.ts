@@ -1,6 +1,7 @@
 import type { Backup } from './backup/archive.ts';
 import type { Relabelling } from './labels.ts';
-import type { Fitness, HostFacts, HostSettings, KubeNode, Member, PortState } from './model.ts';
+import type { Fitness, HostFacts, KubeNode, Member, PortState } from './model.ts';
+import type { HostSettings } from './settings.ts';
 import type { Patience } from './wait.ts';
 
 /*

@@ -2,7 +2,8 @@ import { BatonError, UnreachableError } from '../source/errors.ts';
 import { orNothing } from './errors.ts';
 import { holdsDatastore, rivalsAmong } from './identity.ts';
 import type { Machine, Reach } from './machine.ts';
-import type { ClusterSettings, HostFacts, HostObservation, HostSettings, Observation, ServerHealth } from './model.ts';
+import type { HostFacts, HostObservation, Observation, ServerHealth } from './model.ts';
+import type { ClusterSettings, HostSettings } from './settings.ts';
 import { disables, joinedAsControlPlane } from './split-roles.ts';
 import { isRunning } from './view.ts';
 

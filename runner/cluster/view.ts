@@ -4,18 +4,17 @@ import { addressIn, canonical, hasAddress, nodeAddress } from './address.ts';
 import { nodeIpIn, textSetting, wantedConfig } from './files/config.ts';
 import { holdsDatastore, rivalsAmong } from './identity.ts';
 import type {
-  ClusterSettings,
   ClusterView,
   DataFacts,
   HostFacts,
   HostObservation,
-  HostSettings,
   HostState,
   HostView,
   Member,
   Observation,
   Role,
 } from './model.ts';
+import type { ClusterSettings, HostSettings } from './settings.ts';
 import { joinedAsControlPlane, onlyPartIn } from './split-roles.ts';
 
 type Membership = Pick<ClusterView, 'live' | 'members' | 'nodes'>;

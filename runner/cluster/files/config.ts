@@ -2,7 +2,8 @@ import { type Json, type JsonObject, toJson } from '../../source/value.ts';
 import { parseYaml, toYaml } from '../../source/yaml.ts';
 import { CONFIG_KEYS } from '../distributions/config-keys.ts';
 import { dataPaths } from '../distributions/paths.ts';
-import type { HostFacts, HostSettings, Role } from '../model.ts';
+import type { HostFacts, Role } from '../model.ts';
+import type { HostSettings } from '../settings.ts';
 
 export const MANAGED_LINE = '# Managed by Baton.';
 

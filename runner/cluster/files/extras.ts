@@ -1,7 +1,8 @@
 import { dataPaths, setupPaths } from '../distributions/paths.ts';
 import type { Distribution } from '../distributions/table.ts';
-import type { ExtraFile, HostFacts, HostFile, Role } from '../model.ts';
+import type { HostFacts, Role } from '../model.ts';
 import type { WantedFiles } from '../plan/request.ts';
+import type { ExtraFile, HostFile } from '../settings.ts';
 import { sha256 } from './hash.ts';
 
 /* The files that a host gets beside its config and its unit. */

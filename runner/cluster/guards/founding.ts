@@ -1,7 +1,8 @@
 import { wantedConfig } from '../files/config.ts';
 import { describeIdentity } from '../identity.ts';
-import type { ClusterSettings, ClusterView, HostView, Pointer, Refusal } from '../model.ts';
+import type { ClusterView, HostView, Pointer, Refusal } from '../model.ts';
 import type { Commands } from '../plan/request.ts';
+import type { ClusterSettings } from '../settings.ts';
 import { isAddressOf, isRunning, isServer, namesOf } from '../view.ts';
 import { endCommand } from './quorum.ts';
 

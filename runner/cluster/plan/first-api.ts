@@ -1,4 +1,5 @@
-import type { ClusterView, HostSettings, HostView, Refusal } from '../model.ts';
+import type { ClusterView, HostView, Refusal } from '../model.ts';
+import type { HostSettings } from '../settings.ts';
 import { hasApi } from '../split-roles.ts';
 import { asJoined, isRival, isServer, namesOf } from '../view.ts';
 import { firstApiPointer } from './pointers.ts';

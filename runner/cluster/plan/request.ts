@@ -1,7 +1,8 @@
 import type { Backup } from '../backup/archive.ts';
 import { MANAGED_LINE } from '../files/config.ts';
 import { hasExternalDatastore } from '../guards/founding.ts';
-import type { ClusterSettings, ClusterView, HostFile, HostView, WantedState } from '../model.ts';
+import type { ClusterView, HostView } from '../model.ts';
+import type { ClusterSettings, HostFile, WantedState } from '../settings.ts';
 import type { Survey } from '../survey.ts';
 import { isOutside, isRunning, isServer } from '../view.ts';
 

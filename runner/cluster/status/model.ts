@@ -1,6 +1,7 @@
-import type { ClusterSettings, ClusterView, HostState, Role } from '../model.ts';
+import type { ClusterView, HostState, Role } from '../model.ts';
 import type { Commands, WantedFiles } from '../plan/request.ts';
 import type { Certificate } from '../remote/certificates.ts';
+import type { ClusterSettings } from '../settings.ts';
 
 export interface EtcdDetails {
   version: string | undefined;

@@ -5,7 +5,7 @@ import type { JsonObject, RawDict } from '../../source/value.ts';
 import { UndefinedError, variable } from '../../template/index.ts';
 import type { Scope } from '../../template/scope.ts';
 import type { DistributionName } from '../distributions/table.ts';
-import type { Confirmation, WantedState } from '../model.ts';
+import type { Confirmation, WantedState } from '../settings.ts';
 import { fromK3sAnsible, GENERIC_NAMES, SIGNATURE_NAMES, type TheirVariables } from './k3s-ansible.ts';
 import { originOf } from './origin.ts';
 import { refuseUnsupportedKeys, refuseUnsupportedVariables } from './unsupported.ts';

@@ -1,7 +1,7 @@
 import { withAdopted } from '../../cluster/adoption.ts';
 import type { Machine, Reach } from '../../cluster/machine.ts';
-import type { ClusterSettings } from '../../cluster/model.ts';
 import { observe } from '../../cluster/observe.ts';
+import type { ClusterSettings } from '../../cluster/settings.ts';
 import { inspect } from '../../cluster/status/inspect.ts';
 import type { Evidence } from '../../cluster/status/model.ts';
 import { statusOf } from '../../cluster/status/status.ts';

@@ -3,7 +3,8 @@ import type { Shell } from '../../../connection/shell.ts';
 import type { JsonObject } from '../../../source/value.ts';
 import type { Distribution } from '../../distributions/table.ts';
 import type { ServiceMoment, ServiceVerb } from '../../machine.ts';
-import type { ForeignSetup, HostSettings, Role } from '../../model.ts';
+import type { ForeignSetup, Role } from '../../model.ts';
+import type { HostSettings } from '../../settings.ts';
 
 /* All that differs between init systems. "Unit" also stands for OpenRC's init script. */
 

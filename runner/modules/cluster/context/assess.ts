@@ -3,7 +3,7 @@ import type { Backup } from '../../../cluster/backup/archive.ts';
 import { secretsIn } from '../../../cluster/files/config.ts';
 import { passwordOf } from '../../../cluster/files/join.ts';
 import type { Reach } from '../../../cluster/machine.ts';
-import type { ClusterSettings, ClusterView, Observation } from '../../../cluster/model.ts';
+import type { ClusterView, Observation } from '../../../cluster/model.ts';
 import { factsIn, observe } from '../../../cluster/observe.ts';
 import { planFor } from '../../../cluster/plan/plan.ts';
 import {
@@ -14,6 +14,7 @@ import {
   type Request,
 } from '../../../cluster/plan/request.ts';
 import type { Verdict } from '../../../cluster/plan/verdict.ts';
+import type { ClusterSettings } from '../../../cluster/settings.ts';
 import { survey } from '../../../cluster/survey.ts';
 import { viewOf } from '../../../cluster/view.ts';
 import type { TaskContext } from '../../module.ts';

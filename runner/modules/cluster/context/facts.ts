@@ -1,5 +1,5 @@
 import { orNothing } from '../../../cluster/errors.ts';
-import type { ClusterSettings } from '../../../cluster/model.ts';
+import type { ClusterSettings } from '../../../cluster/settings.ts';
 import { asLayer, layered } from '../../../playbook/layers.ts';
 import { normalise } from '../../../source/schema.ts';
 import { fromJson, type JsonObject, LazyDict, type RawDict } from '../../../source/value.ts';

@@ -1,7 +1,7 @@
 import { isIP, isIPv6 } from 'node:net';
 import { KUBE_VIP_MANIFEST } from '../../../cluster/distributions/paths.ts';
 import { MANAGED_LINE } from '../../../cluster/files/config.ts';
-import type { ExtraFile } from '../../../cluster/model.ts';
+import type { ExtraFile } from '../../../cluster/settings.ts';
 import { InputError, type Position } from '../../../source/errors.ts';
 import type { JsonObject } from '../../../source/value.ts';
 import { toYaml } from '../../../source/yaml.ts';

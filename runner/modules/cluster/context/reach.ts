@@ -1,5 +1,5 @@
 import type { Machine, Reach } from '../../../cluster/machine.ts';
-import type { ClusterSettings } from '../../../cluster/model.ts';
+import type { ClusterSettings } from '../../../cluster/settings.ts';
 import type { TaskContext } from '../../module.ts';
 import { shellMachine } from './shell-machine.ts';
 

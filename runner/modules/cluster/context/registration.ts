@@ -1,10 +1,11 @@
 import { orNothing } from '../../../cluster/errors.ts';
 import { guardRegistrationAnswers, guardUnclaimed, guardVip } from '../../../cluster/guards/founding.ts';
 import type { Reach } from '../../../cluster/machine.ts';
-import type { ClusterSettings, HostView, Refusal } from '../../../cluster/model.ts';
+import type { HostView, Refusal } from '../../../cluster/model.ts';
 import { registrationUrl } from '../../../cluster/plan/pointers.ts';
 import type { Plan } from '../../../cluster/plan/verdict.ts';
 import { isForecast } from '../../../cluster/plan/verdict.ts';
+import type { ClusterSettings } from '../../../cluster/settings.ts';
 import { isAddressOf, isRunning, isServer } from '../../../cluster/view.ts';
 
 /** Nothing may answer at the registration address of a new cluster, and only this one at that of a running one. */

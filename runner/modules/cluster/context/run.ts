@@ -1,15 +1,9 @@
 import type { Etcd, Kubernetes, Reach } from '../../../cluster/machine.ts';
-import type {
-  ClusterSettings,
-  ClusterView,
-  HostFacts,
-  HostView,
-  Observation,
-  Refusal,
-} from '../../../cluster/model.ts';
+import type { ClusterView, HostFacts, HostView, Observation, Refusal } from '../../../cluster/model.ts';
 import { observe } from '../../../cluster/observe.ts';
 import type { Request } from '../../../cluster/plan/request.ts';
 import { joinsIn, type Phases, type Plan } from '../../../cluster/plan/verdict.ts';
+import type { ClusterSettings } from '../../../cluster/settings.ts';
 import { hasApi } from '../../../cluster/split-roles.ts';
 import { isServer, namesOf, viewOf } from '../../../cluster/view.ts';
 import { type Patience, waitFor } from '../../../cluster/wait.ts';

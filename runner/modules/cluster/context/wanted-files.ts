@@ -6,9 +6,10 @@ import {
 } from '../../../cluster/distributions/paths.ts';
 import { renderConfig, textSetting, wantedConfig } from '../../../cluster/files/config.ts';
 import { extrasFor } from '../../../cluster/files/extras.ts';
-import type { ClusterSettings, ClusterView, HostView } from '../../../cluster/model.ts';
+import type { ClusterView, HostView } from '../../../cluster/model.ts';
 import type { WantedFiles } from '../../../cluster/plan/request.ts';
 import { serviceOf } from '../../../cluster/remote/init/table.ts';
+import type { ClusterSettings } from '../../../cluster/settings.ts';
 import { layered } from '../../../playbook/layers.ts';
 import { shippedPath } from '../../../source/shipped.ts';
 import { type Dict, fromJson } from '../../../source/value.ts';
