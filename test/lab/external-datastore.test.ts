@@ -50,5 +50,7 @@ test('two servers share the datastore, and the first is handed off, removed and 
   expect(await cluster.nodes()).toEqual(['a', 'b']);
   expect(await cluster.caOf('a')).toBe(await cluster.caOf('b'));
   expect((await cluster.get(`${CANARY}/canary`)).metadata.uid).toBe(canary.metadata.uid);
-  expectStatus(await cluster.type(['status', '-i', 'inventory.yml']), 0);
+  // A kubelet that has just started may report NotReady for a moment.
+  const status = async () => (await cluster.type(['status', '-i', 'inventory.yml'])).stdout;
+  await expect.poll(status, { timeout: 60_000, interval: 2000 }).toMatch(/ is healthy/);
 });
