@@ -8,6 +8,8 @@ prepare: |
   reload() { touch /case/reloaded; }
   SCRIPT
   chmod +x /etc/init.d/demo
+  # OpenRC goes by file times, and misses a script that is written in the second of its boot.
+  rc-update --update
 defaults:
   observe: rc-service demo status; ls /etc/runlevels/*/demo 2>/dev/null; true
   cleanup: rc-service demo stop || rc-service demo zap; rm -f /etc/runlevels/*/demo
