@@ -8,7 +8,7 @@ import type { Database } from './installed.ts';
 import { plannedBy, query } from './manager.ts';
 import { flags } from './names.ts';
 import { type Operation, outputOf } from './operation.ts';
-import { passwordsIn } from './passwords.ts';
+import { keepPasswords } from './passwords.ts';
 import { pipArguments } from './pip-arguments.ts';
 import { isMet, projectOf, requirementsOf } from './pip-requirements.ts';
 
@@ -113,7 +113,7 @@ export const pip = plannedBy<Args>(async (args, task) => {
   if (!name === !requirements) throw new InputError('Give either name or requirements.');
   if (virtualenv && args.executable) throw new InputError('Give either virtualenv or executable, not both.');
   const names = requirementsOf(args);
-  for (const password of passwordsIn(`${names.join(' ')} ${args.extra_args}`)) task.keepSecret(password);
+  keepPasswords(`${names.join(' ')} ${args.extra_args}`, task);
   const isMade = !!virtualenv && sh`[ ! -e ${expanded(virtualenv)}/bin/activate ] || printf '\0made\0'`;
   const { head, printed } = await query(lines([databaseOf(args).list, isMade]), task);
   const steps = [

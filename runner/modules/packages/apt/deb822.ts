@@ -7,7 +7,7 @@ import { blocked } from '../../steps.ts';
 import { download, isUrl, shown } from '../download.ts';
 import { isArmoured, requireKeys } from '../keys/openpgp.ts';
 import { unlessForeseen } from '../keys/sources.ts';
-import { passwordsIn } from '../passwords.ts';
+import { keepPasswords } from '../passwords.ts';
 import { saveSteps } from '../settings-file.ts';
 
 type Field = string | number | boolean | string[];
@@ -58,7 +58,7 @@ export const deb822Repository: ShellModule<Args, State> = {
       read(`keyrings/${slug}.gpg`),
       state === 'present' && isUrl(signed_by) ? unlessForeseen(download(signed_by, task), task) : undefined,
     ]);
-    for (const password of passwordsIn(`${uris} ${sources.bytes}`)) task.keepSecret(password);
+    keepPasswords(`${uris} ${sources.bytes}`, task);
     if (key) requireKeys(key, shown(signed_by));
     return { sources, keyFiles: [armoured, binary], key };
   },

@@ -11,7 +11,7 @@ import type { Key } from '../keys/openpgp.ts';
 import { keyFromServer } from '../keys/sources.ts';
 import { query } from '../manager.ts';
 import { type Operation, operate } from '../operation.ts';
-import { passwordsIn } from '../passwords.ts';
+import { keepPasswords } from '../passwords.ts';
 import { saveEdit, saveSteps } from '../settings-file.ts';
 import { type RefreshOptions, refresh } from './apt-get.ts';
 import { editSources, fileNameFor, holds, parseRepo } from './source-lines.ts';
@@ -49,7 +49,7 @@ async function signerOf(owner: string, name: string, { validate_certs }: Args, t
 
 export const aptRepository: ActingModule<Args, State, Operation> = {
   async probe(args, task) {
-    for (const password of passwordsIn(args.repo)) task.keepSecret(password);
+    keepPasswords(args.repo, task);
     const [ppa, owner, name = 'ppa'] = PPA.exec(args.repo) ?? [];
     const given = ppa ? undefined : parseRepo(args.repo);
     const { head, printed } = await query(LISTS, task);
@@ -62,7 +62,7 @@ export const aptRepository: ActingModule<Args, State, Operation> = {
     const own = posix.resolve(FOLDER, `${args.filename || fileNameFor(ppa ? `${ppa}_${codename}` : source)}.list`);
     const paths = args.state === 'absent' ? [...new Set(holders(true))] : isNew ? [holders(false)[0] ?? own] : [];
     const files = await Promise.all(paths.map((path) => probeEdit(task.shell, path)));
-    for (const password of files.flatMap(({ text }) => passwordsIn(text))) task.keepSecret(password);
+    for (const { text } of files) keepPasswords(text, task);
     return { source, files, ...(owner && isNew && !task.check && { signer: await signerOf(owner, name, args, task) }) };
   },
 

@@ -6,7 +6,7 @@ import { bytesAt, unlessForeseen } from '../keys/sources.ts';
 import { query } from '../manager.ts';
 import { flags } from '../names.ts';
 import { type Operation, operate } from '../operation.ts';
-import { passwordsIn, refusePasswords } from '../passwords.ts';
+import { keepPasswords, refusePasswords } from '../passwords.ts';
 import { formatSection, parseRepoFile, type Section } from './repo-file.ts';
 import { ZYPPER } from './zypper.ts';
 
@@ -83,7 +83,7 @@ export const zypperRepository: ActingModule<Args, State, Operation> = {
     checkArguments(args);
     const script = sh`for f in /etc/zypp/repos.d/*.repo; do [ ! -f "$f" ] || { cat "$f" || exit; echo; }; done`;
     const [{ head }, wanted] = await Promise.all([query(script, task), wantedBy(args, task)]);
-    for (const password of passwordsIn(`${head} ${args.repo}`)) task.keepSecret(password);
+    keepPasswords(`${head} ${args.repo}`, task);
     if (args.state === 'present')
       refusePasswords(
         { repo: wanted.settings.baseurl },
